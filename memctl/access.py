@@ -1,0 +1,83 @@
+"""One caller's way into one store. Every feature takes an `Access`."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
+from typing import TypeVar
+
+import msgspec
+
+from memctl.model.caller import Caller
+from memctl.model.errors import StoreUnavailable
+from memctl.model.times import with_offset
+from memctl.places import Places
+from memctl.settings import Section, read_section
+from memctl.storage import heads, keys
+from memctl.storage.database import Database, create_store, empty_store
+from memctl.storage.sqlite import WAIT_SECONDS, Transaction
+
+S = TypeVar("S", bound=Section)
+
+
+class Access:
+    def __init__(self, caller: Caller, database: Database | None = None) -> None:
+        self.caller = caller
+        self.places = Places(caller.env, caller.cwd)
+        self.database = database or Database(self.places.store)
+        self.notice = caller.listener.notice
+        self.progress = caller.listener.progress
+
+    def changed(self, **fields: object) -> "Access":
+        """The same store, with some of the caller's fields replaced."""
+        return Access(msgspec.structs.replace(self.caller, **fields), self.database)
+
+    def now(self) -> datetime:
+        return with_offset(self.caller.now(), None)
+
+    def settings(self, section: type[S]) -> S:
+        return read_section(self.places.config, section)
+
+    def reading(self) -> AbstractContextManager[Transaction]:
+        if not self.database.exists():
+            return empty_store(self._start)
+        return self.database.transaction(self._key(), write=False)
+
+    @contextmanager
+    def writing(
+        self, *, create: bool = False, dry_run: bool = False, durable: bool = True, wait: float = WAIT_SECONDS
+    ) -> Iterator[Transaction]:
+        """The store's one write transaction at a time.
+
+        Pass `create` for a write that can put something into an empty store. Without it, and while
+        there is no store, the write goes to an empty one that is thrown away. `durable=False` is for
+        what can be derived again after a power cut.
+        """
+        if not dry_run:
+            self.refuse_if_read_only()
+            if create:
+                self.create()
+        if self.database.exists():
+            opened = self.database.transaction(self._key(), write=True, durable=durable, wait=wait)
+        else:
+            opened = empty_store(self._start)
+        with opened as tx:
+            if dry_run:
+                tx.discard()
+            yield tx
+
+    def refuse_if_read_only(self) -> None:
+        if self.caller.read_only:
+            raise StoreUnavailable("memctl is in read-only mode", hint="Unset MEMCTL_READ_ONLY to write.")
+
+    def create(self) -> None:
+        if not self.database.exists() and create_store(self.places, self.caller.env, self._start):
+            self.notice(
+                f"Created an encrypted store in {self.places.data}. Its key is {self.places.key}: "
+                "back it up, because the store cannot be read without it."
+            )
+
+    def _key(self) -> bytes:
+        return keys.read_key(self.places, self.caller.env)
+
+    def _start(self, tx: Transaction) -> None:
+        heads.add_empty(tx, heads.FIRST_HEAD, self.now(), self.caller.author, self.caller.via)

@@ -1,0 +1,1 @@
+"""Writing versions, and reading, comparing and taking them back."""

@@ -1,0 +1,1 @@
+"""Frozen values, their encoding and the errors. Nothing here does I/O."""

@@ -1,0 +1,53 @@
+"""Who is calling, and with what surroundings.
+
+The resident process serves many callers, so nothing below the interfaces reads this process's
+environment, folder, time zone or streams. It asks the caller.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from memctl.model.times import zone_named
+
+
+class Listener:
+    """Receives notices and progress. This one logs the notices; interfaces override it."""
+
+    def notice(self, message: str) -> None:
+        import logging
+
+        logging.getLogger("memctl").warning(message)
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        """Yields a function to call with each amount of work done."""
+        yield lambda amount: None
+
+
+class Caller(Struct, frozen=True, kw_only=True):
+    env: dict[str, str]
+    cwd: str
+    author: str
+    via: str
+    """What the call came through: `cli`, `python`, `sleep`, `intake`."""
+    listener: Listener
+    request: str | None = None
+    """Names one command, so that running it again after a crash cannot write twice."""
+
+    @property
+    def head(self) -> str | None:
+        return self.env.get("MEMCTL_HEAD") or None
+
+    @property
+    def read_only(self) -> bool:
+        return self.env.get("MEMCTL_READ_ONLY", "").lower() not in ("", "0", "false", "no")
+
+    def now(self) -> datetime:
+        return datetime.now(zone_named(self.env.get("TZ")))
+
+    def path(self, given: str | Path) -> Path:
+        return Path(self.cwd, given)

@@ -1,0 +1,63 @@
+"""Every error that memctl raises on purpose. Each owns its exit code."""
+
+
+class MemctlError(Exception):
+    """A failure with a one-line cause and a one-line hint."""
+
+    code = "error"
+    exit_code = 1
+
+    def __init__(self, message: str, *, hint: str, details: object = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.details = details
+
+
+class WrongUsage(MemctlError):
+    """Wrong usage."""
+
+    code = "usage"
+    exit_code = 2
+
+
+class NotFound(MemctlError):
+    """No such memory, head, version or file."""
+
+    code = "not_found"
+    exit_code = 3
+
+
+class Conflict(MemctlError):
+    """Conflict: name taken, head moved, merge conflict, edits that would be overwritten."""
+
+    code = "conflict"
+    exit_code = 4
+
+
+class BadInput(MemctlError):
+    """Bad input: unreadable, past a limit, holds a credential."""
+
+    code = "bad_input"
+    exit_code = 5
+
+    def at(self, place: str) -> "BadInput":
+        """The same error, saying where in a file it is."""
+        return BadInput(f"{place}: {self.message}", hint=self.hint)
+
+
+class StoreUnavailable(MemctlError):
+    """Store unavailable: wrong or missing key, damaged, newer format, read-only, disk full."""
+
+    code = "store_unavailable"
+    exit_code = 6
+
+
+class StoreBusy(StoreUnavailable):
+    """Another writer held the store for longer than this one would wait."""
+
+
+class ModelUnavailable(StoreUnavailable):
+    """The embedding model cannot be found, fetched or run."""
+
+    code = "model_unavailable"

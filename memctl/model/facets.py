@@ -1,0 +1,48 @@
+"""The (name, value) pairs by which a revision can be looked up."""
+
+from collections.abc import Iterator
+
+from memctl.model.encoding import fingerprint
+from memctl.model.items import Edge, Item, Memory
+
+Facet = tuple[str, str]
+
+
+def facets_of(item: Item) -> set[Facet]:
+    if isinstance(item, Memory):
+        return set(_memory_facets(item))
+    if isinstance(item, Edge):
+        return {("type", "edge"), *([("evidence", item.evidence)] if item.evidence else [])}
+    return {("type", "page"), *(("derived_from", memory_id) for memory_id in item.derived_from)}
+
+
+def identity(memory: Memory) -> Facet:
+    """What another write must share with this memory to be the same memory."""
+    if memory.external_id:
+        return "identity", fingerprint(memory.user, memory.agent, memory.external_id)
+    return _wording(memory)
+
+
+def _wording(memory: Memory) -> Facet:
+    return "identity", fingerprint(
+        memory.text, memory.user, memory.agent, memory.source, memory.session, memory.turn
+    )
+
+
+def _memory_facets(memory: Memory) -> Iterator[Facet]:
+    yield identity(memory)
+    yield _wording(memory)
+    yield "kind", memory.kind.casefold()
+    for name in ("external_id", "user", "agent", "source", "session", "speaker", "parent"):
+        if value := getattr(memory, name):
+            yield name, value
+    for tag in memory.tags:
+        yield "tag", tag.casefold()
+    for name in ("supersedes", "derived_from", "cites"):
+        for value in getattr(memory, name):
+            yield name, value
+    if memory.scope == "session":
+        yield "scope", "session"
+    for flag in ("pinned", "captured"):
+        if getattr(memory, flag):
+            yield "flag", flag

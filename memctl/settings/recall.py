@@ -1,0 +1,12 @@
+"""Settings for recall."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from memctl.settings import Section
+
+
+class RecallSettings(Section, frozen=True):
+    k: Annotated[int, Meta(ge=1, description="How many hits a recall gives.")] = 5
+    min_score: Annotated[float, Meta(ge=0, le=1, description="Hits that score less are left out.")] = 0.0

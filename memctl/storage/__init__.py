@@ -1,0 +1,1 @@
+"""All SQL. What is particular to SQLite is in `sqlite` and `keywords`."""

@@ -1,0 +1,143 @@
+"""One store's file: creating it, and lending transactions to any number of threads."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import apsw
+
+from memctl.model.errors import StoreUnavailable
+from memctl.places import Places
+from memctl.storage import keys, migrations, sqlite
+from memctl.storage.files import move_into_place
+from memctl.storage.sqlite import Caches, Transaction
+
+Fill = Callable[[Transaction], None]
+_SPARE_CONNECTIONS = 3
+
+
+class Database:
+    """Connections and caches that last between transactions."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        self._spare: list[apsw.Connection] = []
+        self._opened_as: tuple[bytes, int] | None = None
+        self._caches: tuple[str | None, Caches] = (None, {})
+
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
+
+    @contextmanager
+    def transaction(
+        self, key: bytes, *, write: bool, durable: bool = True, wait: float = sqlite.WAIT_SECONDS
+    ) -> Iterator[Transaction]:
+        with (
+            sqlite.named_errors(self.path),
+            self._connection(key) as connection,
+            sqlite.transaction(connection, write=write, durable=durable, wait=wait) as tx,
+        ):
+            # Another process may have upgraded the store since this connection was opened.
+            migrations.stored_format(tx)
+            if not write:
+                tx.caches = self._shared_caches(tx.meta("generation"))
+            yield tx
+
+    def close(self) -> None:
+        with self._lock:
+            spare, self._spare, self._opened_as = self._spare, [], None
+        for connection in spare:
+            connection.close()
+
+    def _shared_caches(self, generation: str | None) -> Caches:
+        with self._lock:
+            if self._caches[0] != generation:
+                self._caches = (generation, {})
+            return self._caches[1]
+
+    @contextmanager
+    def _connection(self, key: bytes) -> Iterator[apsw.Connection]:
+        identity = (key, self._file_number())
+        if identity != self._opened_as:
+            self.close()
+        with self._lock:
+            self._opened_as = identity
+            spare = self._spare.pop() if self._spare else None
+        connection = spare or self._open(key)
+        try:
+            yield connection
+        finally:
+            with self._lock:
+                keep = self._opened_as == identity and len(self._spare) < _SPARE_CONNECTIONS
+                if keep:
+                    self._spare.append(connection)
+            if not keep:
+                connection.close()
+
+    def _file_number(self) -> int:
+        try:
+            return os.stat(self.path).st_ino
+        except OSError as error:
+            raise _unusable(error, self.path) from None
+
+    def _open(self, key: bytes) -> apsw.Connection:
+        connection = sqlite.connect(self.path, key)
+        with sqlite.transaction(connection, write=False) as tx:
+            if not tx.value("SELECT 1 FROM sqlite_schema WHERE name = 'meta'"):
+                raise StoreUnavailable(
+                    f"{self.path} is empty or is not a memctl store",
+                    hint="Put the store back from a backup, or move the file away to start afresh.",
+                )
+            outdated = migrations.stored_format(tx) < len(migrations.steps())
+        if outdated:
+            with sqlite.transaction(connection, write=True) as tx:
+                migrations.migrate(tx, migrations.stored_format(tx))
+        return connection
+
+
+def create_store(places: Places, env: dict[str, str], fill: Fill) -> bool:
+    """Make the key and the store, unless another process is first. The file appears whole."""
+    from filelock import FileLock
+
+    path, partial = Path(places.store), Path(f"{places.store}.new")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(f"{path}.lock", mode=0o600), sqlite.named_errors(places.store):
+            if path.exists():
+                return False
+            keys.create_key(places)
+            # A journal left by a deleted store must not be replayed into the new one.
+            for leftover in (partial, *path.parent.glob(f"{path.name}*-*")):
+                leftover.unlink(missing_ok=True)
+            partial.touch(mode=0o600)
+            with closing(sqlite.connect(str(partial), keys.read_key(places, env), create=True)) as connection:
+                _set_up(connection, fill)
+            move_into_place(partial, path)
+    except OSError as error:
+        raise _unusable(error, places.store) from None
+    return True
+
+
+@contextmanager
+def empty_store(fill: Fill) -> Iterator[Transaction]:
+    """A store as it is before its first write, in memory, so that reading creates nothing."""
+    with closing(sqlite.connect(":memory:", None, create=True)) as connection:
+        _set_up(connection, fill)
+        with sqlite.transaction(connection, write=True) as tx:
+            yield tx
+
+
+def _set_up(connection: apsw.Connection, fill: Fill) -> None:
+    with sqlite.transaction(connection, write=True) as tx:
+        migrations.migrate(tx, 0)
+        fill(tx)
+
+
+def _unusable(error: OSError, path: str) -> StoreUnavailable:
+    return StoreUnavailable(
+        f"cannot use {error.filename or path}: {error.strerror}",
+        hint="Check the folder's permissions and the free disk space, or set MEMCTL_HOME.",
+    )

@@ -1,0 +1,37 @@
+"""The store's format version, and the steps from each to the next.
+
+`schema/NNNN/*.sql` takes a store from format NNNN - 1 to NNNN. A released step is never edited.
+"""
+
+from functools import cache
+from pathlib import Path
+
+from memctl.model.errors import StoreUnavailable
+from memctl.storage.sqlite import Transaction
+
+SCHEMA = Path(__file__).with_name("schema")
+
+
+@cache
+def steps() -> list[Path]:
+    return sorted(SCHEMA.glob("[0-9]*"))
+
+
+def stored_format(tx: Transaction) -> int:
+    """The store's format, if this release can read it."""
+    found = int(tx.meta("format") or 0)
+    if found > len(steps()):
+        raise StoreUnavailable(
+            f"the store has format {found}, and this memctl reads up to {len(steps())}",
+            hint="Upgrade memctl. The store was left untouched.",
+        )
+    return found
+
+
+def migrate(tx: Transaction, start: int) -> None:
+    """Run every step after format `start`. Being one transaction, it happens wholly or not at all."""
+    for step in steps()[start:]:
+        for script in sorted(step.glob("*.sql")):
+            tx.run(script.read_text(encoding="utf-8"))
+    tx.set_meta("format", str(len(steps())))
+    tx.new_generation()

@@ -1,0 +1,107 @@
+"""Revisions: each stored once under its hash, and known everywhere else by its number."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import cast
+
+from pyroaring import AbstractBitMap, BitMap
+
+from memctl.model.encoding import canonical, decode_item, digest
+from memctl.model.items import Item, Memory, type_name
+from memctl.model.times import microseconds
+from memctl.storage import facets, keywords, vectors
+from memctl.storage.sqlite import Transaction
+
+Numbers = Collection[int] | AbstractBitMap
+
+
+def put(tx: Transaction, item: Item) -> int:
+    body = canonical(item)
+    body_hash = digest(body)
+    known: int | None = tx.value("SELECT n FROM revisions WHERE hash = ?", body_hash)
+    if known:
+        return known
+    n = tx.insert(
+        "INSERT INTO revisions (hash, type, item, created_at, expires_at, body) VALUES (?, ?, ?, ?, ?, ?)",
+        *(body_hash, type_name(item), item.id, *time_columns(item), body),
+    )
+    index(tx, n, item)
+    return n
+
+
+def time_columns(item: Item) -> tuple[int | None, int | None]:
+    if not isinstance(item, Memory):
+        return None, None
+    return microseconds(item.created_at), microseconds(item.expires_at) if item.expires_at else None
+
+
+def index(tx: Transaction, n: int, item: Item) -> None:
+    """Enter a revision in everything that is derived from it."""
+    facets.add(tx, n, item)
+    if isinstance(item, Memory):
+        keywords.add(tx, n, item)
+        vectors.request(tx, n)
+
+
+def stream(tx: Transaction, numbers: Numbers) -> Iterator[tuple[int, Item]]:
+    sql = "SELECT n, type, body FROM revisions WHERE n IN (?*) AND body IS NOT NULL"
+    for n, item_type, body in tx.stream(sql, list(numbers)):
+        yield n, decode_item(item_type, body)
+
+
+def items(tx: Transaction, numbers: Numbers) -> dict[int, Item]:
+    return dict(stream(tx, numbers))
+
+
+def memories(tx: Transaction, numbers: Numbers) -> dict[int, Memory]:
+    """For numbers that are known to be memories'."""
+    return cast("dict[int, Memory]", items(tx, numbers))
+
+
+def item(tx: Transaction, n: int) -> Item:
+    return decode_item(*tx.rows("SELECT type, body FROM revisions WHERE n = ?", n)[0])
+
+
+def ids(tx: Transaction, numbers: Numbers) -> dict[int, str]:
+    return dict(tx.rows("SELECT n, item FROM revisions WHERE n IN (?*)", list(numbers)))
+
+
+def ids_and_hashes(tx: Transaction, numbers: Numbers) -> Iterator[tuple[int, str, bytes]]:
+    return tx.stream("SELECT n, item, hash FROM revisions WHERE n IN (?*)", list(numbers))
+
+
+def of_item(tx: Transaction, item_id: str) -> BitMap:
+    return BitMap(n for (n,) in tx.stream("SELECT n FROM revisions WHERE item = ?", item_id))
+
+
+def of_items(tx: Transaction, item_ids: Collection[str]) -> BitMap:
+    return tx.numbers("SELECT n FROM revisions WHERE item IN (?*)", list(item_ids))
+
+
+def with_id_prefix(tx: Transaction, prefix: str) -> BitMap:
+    return tx.numbers("SELECT n FROM revisions WHERE item >= ? AND item < ?", prefix, f"{prefix}~")
+
+
+def created_before(tx: Transaction, moment: datetime) -> BitMap:
+    return tx.numbers("SELECT n FROM revisions WHERE created_at < ?", microseconds(moment))
+
+
+def created_after(tx: Transaction, moment: datetime) -> BitMap:
+    return tx.numbers("SELECT n FROM revisions WHERE created_at > ?", microseconds(moment))
+
+
+def expired_by(tx: Transaction, moment: datetime) -> BitMap:
+    return tx.numbers("SELECT n FROM revisions WHERE expires_at <= ?", microseconds(moment))
+
+
+def newest(tx: Transaction, among: AbstractBitMap, count: int) -> BitMap:
+    """The `count` newest of some memories, and any that tie with the last."""
+    found, last_time = BitMap(), None
+    sql = "SELECT n, created_at FROM revisions WHERE created_at IS NOT NULL ORDER BY created_at DESC"
+    for n, created_at in tx.stream(sql):
+        if len(found) >= count and created_at != last_time:
+            break
+        if n in among:
+            found.add(n)
+            last_time = created_at
+    return found
