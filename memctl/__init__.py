@@ -1,8 +1,8 @@
 """Version control for what AI agents remember.
 
-    with memctl.Store.open() as store:
-        store.remember("Deploys freeze on Fridays")
-        store.recall("when can we not deploy?")
+with memctl.Store.open() as store:
+    store.remember("Deploys freeze on Fridays")
+    store.recall("when can we not deploy?")
 """
 
 __version__ = "0.1.0"

@@ -31,6 +31,9 @@ class Access:
         """The same store, with some of the caller's fields replaced."""
         return Access(msgspec.structs.replace(self.caller, **fields), self.database)
 
+    def on_head(self, name: str) -> "Access":
+        return self.changed(env={**self.caller.env, "MEMCTL_HEAD": name})
+
     def now(self) -> datetime:
         return with_offset(self.caller.now(), None)
 

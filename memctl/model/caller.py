@@ -28,6 +28,11 @@ class Listener:
         yield lambda amount: None
 
 
+def author_in(env: dict[str, str]) -> str:
+    """Who a write is recorded as coming from."""
+    return next(filter(None, map(env.get, ("MEMCTL_AUTHOR", "LOGNAME", "USER", "USERNAME"))), "unknown")
+
+
 class Caller(Struct, frozen=True, kw_only=True):
     env: dict[str, str]
     cwd: str

@@ -64,5 +64,7 @@ def _changes(item_type: type[T], before: dict[str, Item], after: dict[str, Item]
     return Changes(
         added=[new[key] for key in sorted(new.keys() - old.keys())],
         removed=[old[key] for key in sorted(old.keys() - new.keys())],
-        changed=[Change(old[key], new[key]) for key in sorted(old.keys() & new.keys()) if old[key] != new[key]],
+        changed=[
+            Change(old[key], new[key]) for key in sorted(old.keys() & new.keys()) if old[key] != new[key]
+        ],
     )

@@ -71,7 +71,9 @@ def _checked(fields: Given) -> Memory:
     if memory.id in (*memory.supersedes, *memory.derived_from, memory.parent):
         raise BadInput(f"memory {memory.id} would refer to itself", hint="Name another memory.")
     if memory.tags:
-        return msgspec.structs.replace(memory, tags=tuple(sorted({tag.strip() for tag in memory.tags} - {""})))
+        return msgspec.structs.replace(
+            memory, tags=tuple(sorted({tag.strip() for tag in memory.tags} - {""}))
+        )
     return memory
 
 

@@ -40,7 +40,7 @@ class Memory(Struct, frozen=True, kw_only=True):
     supersedes: tuple[str, ...] = ()
     derived_from: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
-    meta: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    meta: dict[str, Any] = {}
 
 
 class Edge(Struct, frozen=True, kw_only=True):
@@ -65,7 +65,7 @@ class Page(Struct, frozen=True, kw_only=True):
     text: str
     tags: tuple[str, ...] = ()
     derived_from: tuple[str, ...] = ()
-    meta: dict[str, Any] = {}  # noqa: RUF012
+    meta: dict[str, Any] = {}
 
     @property
     def id(self) -> str:

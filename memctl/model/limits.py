@@ -38,5 +38,7 @@ def check_depth(value: object) -> None:
         containers = [each for each in level if isinstance(each, dict | list | tuple)]
         if not containers:
             return
-        level = [child for each in containers for child in (each.values() if isinstance(each, dict) else each)]
+        level = [
+            child for each in containers for child in (each.values() if isinstance(each, dict) else each)
+        ]
     raise too_deep()

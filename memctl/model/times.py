@@ -110,7 +110,9 @@ def _read_spelled(text: str) -> tuple[datetime, bool]:
     def reading(default: datetime, dayfirst: bool) -> datetime:
         with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
             try:
-                return parser.parse(plain, default=default, dayfirst=dayfirst and not _YEAR_FIRST.match(plain))
+                return parser.parse(
+                    plain, default=default, dayfirst=dayfirst and not _YEAR_FIRST.match(plain)
+                )
             except parser.UnknownTimezoneWarning:
                 raise BadInput(f"{text!r} names its zone by an abbreviation", hint=_TIME_HINT) from None
 

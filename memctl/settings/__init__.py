@@ -34,7 +34,8 @@ def read_section(path: str, section: type[S]) -> S:
         return msgspec.convert(parsed(config_text(path), path).get(section.name(), {}), section, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(
-            f"{path}: [{section.name()}]: {error}", hint="Correct it with `memctl config set` or `config unset`."
+            f"{path}: [{section.name()}]: {error}",
+            hint="Correct it with `memctl config set` or `config unset`.",
         ) from None
 
 

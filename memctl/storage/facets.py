@@ -15,7 +15,9 @@ def add(tx: Transaction, revision: int, item: Item) -> None:
 
 def lookup(tx: Transaction, name: str, value: str) -> BitMap:
     """For a value that few revisions have."""
-    return BitMap(n for (n,) in tx.stream("SELECT revision FROM facets WHERE name = ? AND value = ?", name, value))
+    return BitMap(
+        n for (n,) in tx.stream("SELECT revision FROM facets WHERE name = ? AND value = ?", name, value)
+    )
 
 
 def having(tx: Transaction, name: str, value: str) -> FrozenBitMap:
@@ -27,8 +29,8 @@ def having(tx: Transaction, name: str, value: str) -> FrozenBitMap:
 def topped_up(tx: Transaction, cache_name: str, key: object, after: Callable[[int], BitMap]) -> FrozenBitMap:
     """A cached set of revisions. Revisions never change, so only newer ones have to be read."""
     cache = tx.cache(cache_name, 5000)
-    found: FrozenBitMap
-    found, read_up_to = cache.get(key, (FrozenBitMap(), 0))
+    known: tuple[FrozenBitMap, int] = cache.get(key, (FrozenBitMap(), 0))
+    found, read_up_to = known
     latest = latest_revision(tx)
     if latest > read_up_to:
         found = found | after(read_up_to)
@@ -43,8 +45,8 @@ def latest_revision(tx: Transaction) -> int:
 def supersessions(tx: Transaction) -> frozenset[tuple[int, int]]:
     """Each pair of a revision and a revision of a memory that it supersedes."""
     cache = tx.cache("supersessions", 1)
-    pairs: frozenset[tuple[int, int]]
-    pairs, read_up_to = cache.get("pairs", (frozenset(), 0))
+    known: tuple[frozenset[tuple[int, int]], int] = cache.get("pairs", (frozenset(), 0))
+    pairs, read_up_to = known
     latest = latest_revision(tx)
     if latest > read_up_to:
         link = "f.name = 'supersedes' AND f.value = r.item"

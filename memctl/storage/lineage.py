@@ -53,3 +53,19 @@ def ever_live(tx: Transaction, tip: Version) -> BitMap:
         for (packed,) in tx.stream("SELECT toggled FROM versions WHERE line = ? AND number <= ?", *stretch):
             held |= BitMap.deserialize(packed)
     return held
+
+
+def retired(tx: Transaction, tip: Version) -> BitMap:
+    """The revisions that the head has moved on from: forgotten, or replaced by a later one.
+
+    What a rollback or an undo took out is not among them, so that such a write can be made again.
+    """
+    gone = BitMap()
+    sql = "SELECT action, toggled FROM versions WHERE line = ? AND number <= ? ORDER BY number"
+    for stretch in reversed(list(stretches(tx, tip))):
+        for action, packed in tx.stream(sql, *stretch):
+            if action in ("rollback", "undo"):
+                gone -= BitMap.deserialize(packed)
+            else:
+                gone |= BitMap.deserialize(packed)
+    return gone - versions.live(tx, tip.n)

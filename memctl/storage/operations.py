@@ -16,8 +16,17 @@ def add(
     tx: Transaction, kind: str, caller: Caller, time: datetime, moves: Sequence[Move], undoes: int | None
 ) -> int:
     return tx.insert(
-        "INSERT INTO operations (time, kind, author, via, undoes, moves, request) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(time.isoformat(), kind, caller.author, caller.via, undoes, msgspec.json.encode(moves), caller.request),
+        "INSERT INTO operations (time, kind, author, via, undoes, moves, request) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(
+            time.isoformat(),
+            kind,
+            caller.author,
+            caller.via,
+            undoes,
+            msgspec.json.encode(moves),
+            caller.request,
+        ),
     )
 
 

@@ -29,6 +29,11 @@ def put(tx: Transaction, item: Item) -> int:
     return n
 
 
+def number_of(tx: Transaction, item: Item) -> int:
+    """0 if the store has never held this revision."""
+    return int(tx.value("SELECT n FROM revisions WHERE hash = ?", digest(canonical(item))) or 0)
+
+
 def time_columns(item: Item) -> tuple[int | None, int | None]:
     if not isinstance(item, Memory):
         return None, None

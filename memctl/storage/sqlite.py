@@ -68,7 +68,9 @@ class Transaction:
         return value
 
     def set_meta(self, name: str, value: str) -> None:
-        self.run("INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?", name, value, value)
+        self.run(
+            "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?", name, value, value
+        )
 
     def cache(self, name: str, limit: int) -> dict[Any, Any]:
         """A place for facts that no later version can change; it starts afresh past `limit` entries.
@@ -153,7 +155,9 @@ def _named(error: apsw.Error, path: str) -> MemctlError | None:
         case apsw.BusyError() | apsw.LockedError():
             return StoreBusy(f"another process is holding {path}", hint="Try again when it has finished.")
         case apsw.FullError():
-            return StoreUnavailable(f"the disk that holds {path} is full", hint="Free some space and try again.")
+            return StoreUnavailable(
+                f"the disk that holds {path} is full", hint="Free some space and try again."
+            )
         case apsw.ReadOnlyError() | apsw.CantOpenError() | apsw.PermissionsError() | apsw.IOError():
             return StoreUnavailable(
                 f"cannot use {path}: {error}", hint="Check the folder's permissions and the free disk space."

@@ -1,6 +1,6 @@
 """Stored vectors, and the revisions that still wait for theirs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from pyroaring import BitMap
 
@@ -19,10 +19,12 @@ def add(tx: Transaction, revision: int, parts: bytes, signs: Sequence[bytes]) ->
     """Does nothing if another process was first, or the revision has been erased meanwhile."""
     if tx.rows("DELETE FROM awaiting_vectors WHERE revision = ? RETURNING revision", revision):
         tx.run("INSERT INTO vectors VALUES (?, ?)", revision, parts)
-        tx.run_many("INSERT INTO vector_signs (revision, signs) VALUES (?, ?)", [(revision, s) for s in signs])
+        tx.run_many(
+            "INSERT INTO vector_signs (revision, signs) VALUES (?, ?)", [(revision, s) for s in signs]
+        )
 
 
-def load(tx: Transaction, revisions: Collection[int]) -> dict[int, bytes]:
+def load(tx: Transaction, revisions: Iterable[int]) -> dict[int, bytes]:
     return dict(tx.rows("SELECT revision, parts FROM vectors WHERE revision IN (?*)", list(revisions)))
 
 

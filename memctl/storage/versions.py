@@ -13,7 +13,12 @@ COLUMNS = ", ".join(Version.__struct_fields__)
 
 
 def add(
-    tx: Transaction, line: int, stored: VersionObject, message: str, toggled: AbstractBitMap, live: AbstractBitMap
+    tx: Transaction,
+    line: int,
+    stored: VersionObject,
+    message: str,
+    toggled: AbstractBitMap,
+    live: AbstractBitMap,
 ) -> Version:
     body = canonical(stored)
     row = (digest(body), line, *derived_columns(tx, stored, message), _packed(toggled))
@@ -41,7 +46,9 @@ def derived_columns(tx: Transaction, stored: VersionObject, message: str) -> Row
 
 def select(tx: Transaction, condition: str, *parameters: object) -> list[Version]:
     """For other storage modules: the versions that meet an SQL condition."""
-    return [_version(row) for row in tx.stream(f"SELECT {COLUMNS} FROM versions WHERE {condition}", *parameters)]
+    return [
+        _version(row) for row in tx.stream(f"SELECT {COLUMNS} FROM versions WHERE {condition}", *parameters)
+    ]
 
 
 def get(tx: Transaction, n: int) -> Version:

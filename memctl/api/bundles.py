@@ -1,0 +1,7 @@
+"""Heads as plain files in git."""
+
+from memctl.api.group import Group
+
+
+class Bundles(Group):
+    pass

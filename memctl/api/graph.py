@@ -1,0 +1,7 @@
+"""Entities and the edges between them."""
+
+from memctl.api.group import Group
+
+
+class Graph(Group):
+    pass

@@ -1,0 +1,18 @@
+"""What the API's groups share."""
+
+from memctl.access import Access
+from memctl.model.versions import Write
+
+
+class Group:
+    """The operations on one subject. Each takes and returns plain typed values."""
+
+    def __init__(self, access: Access) -> None:
+        self._access = access
+
+    def _embed_written(self, write: Write, count: int = 0) -> None:
+        """Call it after a write that may have added `count` or a few new revisions."""
+        if not write.dry_run:
+            from memctl.recall.indexing import fill_after_write
+
+            fill_after_write(self._access, count)

@@ -1,0 +1,7 @@
+"""Heads, forks and tags."""
+
+from memctl.api.group import Group
+
+
+class Heads(Group):
+    pass

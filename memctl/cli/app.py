@@ -1,0 +1,106 @@
+"""What every command is handed: the store, and the ways to read from and write to its user."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, BinaryIO
+
+from memctl.cli.output import Line, write_lines, write_plain
+from memctl.cli.terminal import Terminal
+from memctl.model import limits
+from memctl.model.caller import Caller, Listener, author_in
+from memctl.model.encoding import json_line
+from memctl.model.errors import BadInput, NotFound, WrongUsage
+
+if TYPE_CHECKING:
+    from memctl.api.store import Store
+
+_WORTH_A_BAR = 200
+
+
+class App(Listener):
+    def __init__(self, terminal: Terminal, shared: "Store | None" = None, request: str | None = None) -> None:
+        self.terminal = terminal
+        self.json = False
+        self.exit_code = 0
+        """Set it to 1 where a check found something."""
+        self.caller = Caller(
+            env=dict(terminal.env),
+            cwd=terminal.cwd,
+            author=author_in(terminal.env),
+            via="cli",
+            listener=self,
+            request=request,
+        )
+        self._shared = shared
+
+    @cached_property
+    def store(self) -> "Store":
+        from memctl.api.store import Store
+
+        return self._shared.for_caller(self.caller) if self._shared else Store.opened_by(self.caller)
+
+    def close(self) -> None:
+        if "store" in vars(self) and not self._shared:
+            self.store.close()
+
+    def show(self, result: object, lines: Iterable[Line]) -> None:
+        """Print `result` under --json, and otherwise `lines`. A generator is then never run in vain."""
+        if self.json:
+            self.show_json(result)
+        else:
+            write_lines(self.terminal, lines)
+
+    def show_json(self, result: object) -> None:
+        self.terminal.stdout.write(json_line(result) + b"\n")
+        self.terminal.stdout.flush()
+
+    def notice(self, message: str) -> None:
+        write_plain(self.terminal.stderr, [message])
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        if total < _WORTH_A_BAR or not self.terminal.stderr.isatty():
+            yield lambda amount: None
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, total=total)
+            yield lambda amount: bar.advance(task, amount)
+
+    def confirm(self, question: str, preview: Iterable[Line] = ()) -> None:
+        """Show the preview and ask. Skip it under --yes. Anything but a yes ends the command."""
+        write_plain(self.terminal.stderr, () if self.json and not self.terminal.interactive else preview)
+        if not self.terminal.interactive:
+            raise WrongUsage(f"there is no terminal to ask: {question}", hint="Pass --yes to go ahead.")
+        self.terminal.stderr.write(f"{question} [y/N] ".encode())
+        self.terminal.stderr.flush()
+        if self.terminal.stdin.readline().strip().lower() not in (b"y", b"yes"):
+            raise WrongUsage("not confirmed", hint="Nothing was changed.")
+
+    def text_argument(self, given: str, what: str, limit: int) -> str:
+        """The argument itself, or for `-` standard input without its last line break."""
+        if given != "-":
+            return given
+        # Room for a byte-order mark and a line break, and one more byte to see that it is too long.
+        text = self.terminal.stdin.read(limit + 6).decode("utf-8-sig", "surrogateescape")
+        text = text.removesuffix("\n").removesuffix("\r")
+        limits.check_text(text, what, limit)
+        return text
+
+    @contextmanager
+    def open_input(self, given: str) -> Iterator[BinaryIO]:
+        """A file, or for `-` standard input."""
+        if given == "-":
+            yield self.terminal.stdin
+            return
+        try:
+            file = self.caller.path(given).open("rb")
+        except FileNotFoundError:
+            raise NotFound(f"there is no file {given}", hint="Check the path.") from None
+        except OSError as error:
+            raise BadInput(f"cannot read {given}: {error.strerror}", hint="Check the path.") from None
+        with file:
+            yield file

@@ -1,0 +1,71 @@
+"""The click classes behind every command: `--json` and `--head` anywhere, and examples in the help."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Callback = Callable[..., None]
+
+
+def _choose_json(context: click.Context, _: click.Parameter, chosen: bool) -> None:
+    if chosen and context.obj:
+        context.obj.json = True
+
+
+def _choose_head(context: click.Context, _: click.Parameter, name: str | None) -> None:
+    if name == "":
+        raise click.BadParameter("it is empty")
+    if name and context.obj:
+        context.obj.caller.env["MEMCTL_HEAD"] = name
+
+
+class Command(click.Command):
+    def __init__(self, *arguments: Any, examples: tuple[str, ...], **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.examples = examples
+        self.params += [
+            click.Option(
+                ["--head"], metavar="NAME", expose_value=False, callback=_choose_head, help="The head to use."
+            ),
+            click.Option(
+                ["--json"],
+                is_flag=True,
+                is_eager=True,
+                expose_value=False,
+                callback=_choose_json,
+                help="Print one JSON document.",
+            ),
+        ]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples"):
+            formatter.write("".join(f"  {example}\n" for example in self.examples))
+
+
+class Group(Command, click.Group):
+    def subcommand(self, *examples: str, name: str | None = None) -> Callable[[Callback], Command]:
+        def register(callback: Callback) -> Command:
+            made = command(*examples, name=name)(callback)
+            self.add_command(made)
+            return made
+
+        return register
+
+
+def command_name(identifier: str) -> str:
+    return identifier.rstrip("_").replace("_", "-")
+
+
+def command(*examples: str, name: str | None = None) -> Callable[[Callback], Command]:
+    """Makes a command of a function whose first argument is the `App`."""
+    return lambda callback: click.command(
+        name or command_name(callback.__name__), Command, examples=examples
+    )(click.pass_obj(callback))
+
+
+def group(*examples: str, **settings: Any) -> Callable[[Callback], Group]:
+    """Makes a group of a function whose first argument is the `App`. Add to it with `subcommand`."""
+    return lambda callback: click.command(
+        command_name(callback.__name__), Group, examples=examples, **settings
+    )(click.pass_obj(callback))

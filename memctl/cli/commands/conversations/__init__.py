@@ -1,0 +1,1 @@
+"""Commands that turn conversations into memories."""

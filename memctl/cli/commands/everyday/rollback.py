@@ -1,0 +1,21 @@
+"""Take back the last change, or return to a version."""
+
+import click
+
+from memctl.cli.app import App
+from memctl.cli.command import command
+from memctl.cli.options import write_options
+from memctl.cli.render import outcome_lines
+from memctl.model.versions import Write
+
+
+@command("memctl rollback", "memctl rollback main@v4 --dry-run", "memctl rollback main@yesterday")
+@click.argument("ref", required=False)
+@write_options
+def rollback(app: App, ref: str | None, write: Write) -> None:
+    """Return the head to REF, as a new version. Nothing is lost.
+
+    With no REF it steps back over the last change, and over the one before when repeated.
+    """
+    outcome = app.store.history.rollback(ref, write=write)
+    app.show(outcome, outcome_lines(outcome))

@@ -1,0 +1,1 @@
+"""Commands that read and rewrite a head's past."""

@@ -1,0 +1,1 @@
+"""Commands for the graph, pages and use."""

@@ -1,0 +1,75 @@
+"""Running one command line, and turning whatever goes wrong into two lines and an exit code."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from memctl.cli.root import root
+from memctl.model.errors import MemctlError, WrongUsage
+
+if TYPE_CHECKING:
+    from memctl.cli.app import App
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def run_here(argv: list[str], request: str | None = None) -> int:
+    if not argv or argv[0] in ("-h", "--help", "--version") or "_MEMCTL_COMPLETE" in os.environ:
+        # These need no store, so they load none of it.
+        return int(root.main(argv or ["--help"], "memctl", windows_expand_args=False, standalone_mode=False))
+
+    from memctl.cli.app import App
+    from memctl.cli.terminal import Terminal
+
+    try:
+        return run(argv, App(Terminal.of_this_process(), request=request))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Or Python would complain at exit that it cannot flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def run(argv: list[str], app: "App") -> int:
+    try:
+        with root.make_context("memctl", list(argv), obj=app) as context:
+            root.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.UsageError as error:
+        app.json = app.json or "--json" in argv
+        return _report(app, _as_wrong_usage(error))
+    except MemctlError as error:
+        return _report(app, error)
+    finally:
+        app.close()
+    return app.exit_code
+
+
+def _as_wrong_usage(error: click.UsageError) -> WrongUsage:
+    hint = f"See `{error.ctx.command_path if error.ctx else 'memctl'} --help`."
+    if isinstance(error, click.exceptions.NoArgsIsHelpError) and isinstance(error.ctx.command, click.Group):
+        return WrongUsage(f"name one of: {', '.join(error.ctx.command.list_commands(error.ctx))}", hint=hint)
+    if isinstance(error, click.NoSuchOption):
+        hint += " Put `--` before text that starts with a dash."
+    return WrongUsage(" ".join(error.format_message().split()), hint=hint)
+
+
+def _report(app: "App", error: MemctlError) -> int:
+    from memctl.cli.output import write_plain
+    from memctl.model.encoding import json_line
+
+    if app.json:
+        # A message may quote an argument that was not UTF-8.
+        message = error.message.encode(errors="backslashreplace").decode()
+        fields = {"code": error.code, "message": message, "hint": error.hint}
+        details = {} if error.details is None else {"details": error.details}
+        app.terminal.stderr.write(json_line({"error": fields | details}) + b"\n")
+        app.terminal.stderr.flush()
+    else:
+        write_plain(app.terminal.stderr, [f"error: {error.message}", f"hint: {error.hint}"])
+    return error.exit_code

@@ -1,0 +1,62 @@
+"""How memories and changes look to a person."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from memctl.cli.output import Line, Piece
+from memctl.model.diff import Diff, Outcome
+from memctl.model.items import Edge, Item, Memory
+
+SHORT_ID = 8
+_ONE_LINE = 400
+
+
+def short_id(memory_id: str) -> Piece:
+    """memctl's own ids are random, so their start is enough. An imported id may not be."""
+    is_random = len(memory_id) >= 16 and all(digit in "0123456789abcdef-" for digit in memory_id)
+    return memory_id[:SHORT_ID] if is_random else memory_id, "yellow"
+
+
+def shortened(text: str, length: int = _ONE_LINE) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def local_time(moment: datetime, now: datetime) -> str:
+    return moment.astimezone(now.tzinfo).isoformat(" ", "minutes")
+
+
+def item_line(item: Item) -> list[Piece]:
+    if isinstance(item, Memory):
+        tags: list[Piece] = [(f" #{tag}", "cyan") for tag in item.tags]
+        return [short_id(item.id), "  ", shortened(item.text), *tags]
+    if isinstance(item, Edge):
+        return [("edge", "yellow"), f"  {item.src} -[{item.kind} {item.weight:g}]-> {item.dst}"]
+    return [("page", "yellow"), f"  {item.slug}: {item.title}"]
+
+
+def change_lines(diff: Diff, most: int | None = None) -> Iterator[Line]:
+    """One line for each item that is added, removed or changed, up to `most` of each sort."""
+    for part in (diff, diff.edges, diff.pages):
+        changed: list[Item] = [change.after for change in part.changed]
+        for sign, style, items in (
+            ("-", "red", part.removed),
+            ("+", "green", part.added),
+            ("~", "blue", changed),
+        ):
+            for item in items[:most]:
+                yield [(f"{sign} ", style), *item_line(item)]
+            if most is not None and len(items) > most:
+                yield f"{sign} … and {len(items) - most:,} more", "dim"
+
+
+def outcome_lines(outcome: Outcome) -> Iterator[Line]:
+    yield from change_lines(outcome, most=None if outcome.dry_run else 20)
+    if outcome.dry_run:
+        yield f"Dry run: {outcome.version} is unchanged."
+    else:
+        yield ["Nothing changed: " if outcome.is_empty() else "Now at ", (outcome.version, "bold")]

@@ -1,0 +1,86 @@
+"""One command is one transaction and one operation."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from memctl.access import Access
+from memctl.history.diff import outcome
+from memctl.history.draft import Draft
+from memctl.history.resolve import resolve
+from memctl.history.selection import current_head
+from memctl.history.views import View, view_of
+from memctl.model import limits
+from memctl.model.credentials import refuse_credentials
+from memctl.model.diff import Outcome
+from memctl.model.errors import Conflict, NotFound
+from memctl.model.versions import PLAIN_WRITE, Head, Move, Write
+from memctl.storage import heads, operations, versions
+from memctl.storage.sqlite import Transaction
+
+
+class OpenOperation:
+    """An operation under way. Whatever it moves besides heads, it adds to `moves` itself."""
+
+    def __init__(self, access: Access, tx: Transaction, kind: str) -> None:
+        self.access = access
+        self.tx = tx
+        self.kind = kind
+        self.moves: list[Move] = []
+        self.undoes: int | None = None
+
+    def draft(self, head: Head | None = None, expect: str | None = None) -> Draft:
+        """The next version of `head`, or of the current head."""
+        head = heads.get(self.tx, head.n) if head else current_head(self.access, self.tx)
+        base = view_of(self.tx, head)
+        if expect is not None:
+            self._check_expectation(base, expect)
+        return Draft(self.access, self.tx, base, self.kind, self.moves)
+
+    def _check_expectation(self, base: View, expect: str) -> None:
+        try:
+            met = resolve(self.access.on_head(base.head.name), self.tx, expect).version.n == base.version.n
+        except NotFound:
+            met = False
+        if not met:
+            raise Conflict(
+                f"the head is at {base.label}, not at {expect}",
+                hint="Nothing was written. See what changed with `memctl log`, then try again.",
+            )
+
+
+@contextmanager
+def operation(
+    access: Access, kind: str, write: Write = PLAIN_WRITE, *, create: bool = False
+) -> Iterator[OpenOperation]:
+    """The change and its log entry commit together. One that moves nothing is not logged."""
+    if write.message is not None:
+        limits.check_text(write.message, "the message", limits.TEXT_BYTES)
+        refuse_credentials({"message": write.message})
+    with access.writing(create=create, dry_run=write.dry_run) as tx:
+        opened = OpenOperation(access, tx, kind)
+        yield opened
+        if opened.moves:
+            operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes)
+
+
+def change_head(
+    access: Access, action: str, write: Write, change: Callable[[Draft], object], *, create: bool = False
+) -> Outcome:
+    """Make one version of the current head from what `change` does to a draft of it."""
+    with operation(access, action, write, create=create) as opened:
+        if earlier := _already_made(access, opened.tx):
+            return earlier
+        draft = opened.draft(expect=write.expect)
+        change(draft)
+        return outcome(opened.tx, draft.base, draft.commit(write.message), dry_run=write.dry_run)
+
+
+def _already_made(access: Access, tx: Transaction) -> Outcome | None:
+    """What this same request did before the process that served it died."""
+    recorded = operations.for_request(tx, access.caller.request) if access.caller.request else None
+    if recorded is None:
+        return None
+    move = recorded.moves[0]
+    head = heads.get(tx, int(move.key))
+    before, after = (view_of(tx, head, versions.get(tx, int(n or 0))) for n in (move.before, move.after))
+    return outcome(tx, before, after, dry_run=False)
