@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -37,7 +37,11 @@ _UNITS = {
 }
 _STEPS = {
     spelling: step
-    for step, spellings in {-1: "last past previous 上 先 지난", 0: "this 这 本 今 이번", 1: "next coming 下 来 다음"}.items()
+    for step, spellings in {
+        -1: "last past previous 上 先 지난",
+        0: "this 这 本 今 이번",
+        1: "next coming 下 来 다음",
+    }.items()
     for spelling in spellings.split()
 }
 _NAMED = {
@@ -56,7 +60,7 @@ _NAMED = {
 }
 
 
-def _any_of(words: dict[str, object] | dict[str, int] | dict[str, str] | dict[str, tuple[str, int]]) -> str:
+def _any_of(words: Iterable[str]) -> str:
     return "|".join(sorted(words, key=len, reverse=True))
 
 
@@ -112,7 +116,9 @@ def _periods(text: str, today: date, years: range) -> list[Period]:
 def _months(year: int, month: int, count: int = 1) -> Period:
     first_year, first_month = divmod(year * 12 + month - 1, 12)
     next_year, next_month = divmod(year * 12 + month - 1 + count, 12)
-    return Period(date(first_year, first_month + 1, 1).toordinal(), date(next_year, next_month + 1, 1).toordinal() - 1)
+    return Period(
+        date(first_year, first_month + 1, 1).toordinal(), date(next_year, next_month + 1, 1).toordinal() - 1
+    )
 
 
 def _shifted(today: date, unit: str, steps: int) -> Period:

@@ -4,13 +4,12 @@ import os
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memctl.access import Access
 from memctl.model.errors import ModelUnavailable
 from memctl.recall.model_files import ModelFiles, find_or_fetch
+from memctl.recall.packing import Part
 
-Vectors = NDArray[np.float32]
 PART_TOKENS = 128
 PART_OVERLAP = 24
 
@@ -39,24 +38,24 @@ class Embedder:
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
 
-    def query(self, text: str) -> Vectors:
-        """A unit vector of the text's beginning."""
+    def query(self, text: str) -> Part:
+        """The text's beginning."""
         first, *tokens, last = self._tokenizer.encode(text).ids
-        return self._pooled([first, *tokens[: 2 * PART_TOKENS], last])
+        return self._part([first, *tokens[: 2 * PART_TOKENS], last])
 
-    def parts(self, text: str) -> Vectors:
-        """A unit vector for each overlapping part of the text, so that its end counts too."""
+    def parts(self, text: str) -> list[Part]:
+        """Each overlapping part of the text, so that its end counts too."""
         first, *tokens, last = self._tokenizer.encode(text).ids
         starts = range(0, max(len(tokens) - PART_OVERLAP, 1), PART_TOKENS - PART_OVERLAP)
-        return np.stack(
-            [self._pooled([first, *tokens[start : start + PART_TOKENS], last]) for start in starts]
-        )
+        return [self._part([first, *tokens[start : start + PART_TOKENS], last]) for start in starts]
 
-    def _pooled(self, token_ids: list[int]) -> Vectors:
+    def _part(self, token_ids: list[int]) -> Part:
         ids = np.array([token_ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        states = self._session.run(None, inputs)[0][0]
+        mean = states.mean(axis=0)
+        pieces = list(map(self._tokenizer.id_to_token, token_ids[1:-1]))
+        return Part(mean / np.linalg.norm(mean), pieces, states[1:-1])
 
 
 _loaded = lru_cache(maxsize=2)(Embedder)

@@ -3,12 +3,12 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 from pyroaring import BitMap
 
 from memctl.access import Access
 from memctl.model.errors import ModelUnavailable, StoreUnavailable
-from memctl.recall.embedder import Vectors, embedder_for
+from memctl.recall.embedder import embedder_for
+from memctl.recall.packing import packed
 from memctl.storage import revisions, vectors
 
 BATCH = 512
@@ -29,10 +29,11 @@ def fill_vectors(access: Access, *, most: int | None = None) -> int:
             batch: BitMap = waiting[start : start + BATCH]
             with access.reading() as tx:
                 texts = {n: memory.text for n, memory in revisions.memories(tx, batch).items()}
-            made = list((pool.map if len(texts) > 1 else map)(embedder.parts, texts.values()))
+            each = pool.map if len(texts) > 1 else map
+            made = list(each(lambda text: packed(embedder.parts(text)), texts.values()))
             with access.writing(durable=False) as tx:
                 for revision, parts in zip(texts, made, strict=True):
-                    vectors.add(tx, revision, *_packed(parts))
+                    vectors.add(tx, revision, *parts)
             advance(len(batch))
     return len(waiting)
 
@@ -47,8 +48,3 @@ def fill_after_write(access: Access, written: int = 0) -> None:
         )
     except StoreUnavailable as error:
         access.notice(f"Stored; the vectors will be added later: {error.message}.")
-
-
-def _packed(parts: Vectors) -> tuple[bytes, list[bytes]]:
-    scaled = np.rint(parts * (127 / np.abs(parts).max(axis=1, keepdims=True))).astype(np.int8)
-    return scaled.tobytes(), [row.tobytes() for row in np.packbits(parts > 0, axis=1)]

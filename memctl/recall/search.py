@@ -81,7 +81,7 @@ class Searcher:
     def _similarities(self, query: str) -> dict[int, float]:
         if self.embedder is None:
             return {}
-        wanted = self.embedder.query(query)
+        wanted = self.embedder.query(query).vector
         found = {}
         for n, packed in vectors.load(self.tx, self.visible).items():
             parts = np.frombuffer(packed, np.int8).reshape(-1, len(wanted)).astype(np.float32)

@@ -15,10 +15,10 @@ def awaiting(tx: Transaction) -> BitMap:
     return tx.numbers("SELECT revision FROM awaiting_vectors")
 
 
-def add(tx: Transaction, revision: int, parts: bytes, signs: Sequence[bytes]) -> None:
+def add(tx: Transaction, revision: int, parts: bytes, signs: Sequence[bytes], words: bytes) -> None:
     """Does nothing if another process was first, or the revision has been erased meanwhile."""
     if tx.rows("DELETE FROM awaiting_vectors WHERE revision = ? RETURNING revision", revision):
-        tx.run("INSERT INTO vectors VALUES (?, ?)", revision, parts)
+        tx.run("INSERT INTO vectors VALUES (?, ?, ?)", revision, parts, words)
         tx.run_many(
             "INSERT INTO vector_signs (revision, signs) VALUES (?, ?)", [(revision, s) for s in signs]
         )

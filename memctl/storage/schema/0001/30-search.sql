@@ -12,8 +12,8 @@ CREATE VIRTUAL TABLE keywords USING fts5(
 
 CREATE TABLE awaiting_vectors (revision INTEGER PRIMARY KEY);
 
--- One int8 vector for each part of a memory's text.
-CREATE TABLE vectors (revision INTEGER PRIMARY KEY, parts BLOB NOT NULL);
+-- One int8 vector for each part of a memory's text, and the sign bits of each part's words.
+CREATE TABLE vectors (revision INTEGER PRIMARY KEY, parts BLOB NOT NULL, words BLOB NOT NULL);
 
 -- The sign bits of each part, apart from the vectors so that all of them load quickly.
 CREATE TABLE vector_signs (n INTEGER PRIMARY KEY, revision INTEGER NOT NULL, signs BLOB NOT NULL);
