@@ -54,7 +54,7 @@ class Embedder:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, inputs)[0][0]
         mean = states.mean(axis=0)
-        pieces = list(map(self._tokenizer.id_to_token, token_ids[1:-1]))
+        pieces = [self._tokenizer.id_to_token(each) or "" for each in token_ids[1:-1]]
         return Part(mean / np.linalg.norm(mean), pieces, states[1:-1])
 
 

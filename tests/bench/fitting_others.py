@@ -4,12 +4,12 @@ import random
 import string
 
 _CHOICES = {
-    "person": "Aiko,Bruno,Carla,Dmitri,Elif,Farid,Greta,Hugo,Imani,Joao,Katya,Luis,Mei,Nils,Oona,Pavel,Rosa,Tariq",
-    "service": "ledger,catalog,notifier,gateway,scheduler,exporter,inventory,pricing,audit,shipping,reports,"
+    "person": "Aiko,Bruno,Carla,Dmitri,Elif,Farid,Greta,Hugo,Imani,Joao,Katya,Luis,Mei,Nils,Oona,Pavel",
+    "service": "catalog,notifier,gateway,scheduler,exporter,inventory,pricing,audit,shipping,reports,"
     "geocoder,loyalty,ratings,onboarding,admin",
     "part": "queue,health check,config loader,retry loop,dashboard,client library,batch job,cache,README,"
     "metrics endpoint,CSV export,test suite,schema,alert rule",
-    "trouble": "times out under load,logs too much,needs a rewrite,has no owner yet,was slow after the upgrade,"
+    "trouble": "times out under load,logs too much,needs a rewrite,has no owner yet,was slow last time,"
     "ignores empty input,uses an old dependency,is missing documentation,returns duplicates,starts twice",
     "done": "reviewed,refactored,profiled,renamed,documented,reverted,simplified,split up,benchmarked",
     "day": "Monday,Tuesday,Wednesday,Thursday,Friday,Saturday,Sunday",
@@ -19,7 +19,7 @@ _CHOICES = {
     "pastime": "bouldering,knitting,board games,birdwatching,salsa dancing,photography,kayaking,baking bread",
     "thing": "umbrella,charger,backpack,desk lamp,headset,notebook,jacket,water bottle,ladder,suitcase",
     "place": "the garage,the attic,the hallway cupboard,reception,the kitchen drawer,the meeting room",
-    "topic": "hiring,the roadmap,pricing tiers,the offsite,support volume,the budget,user interviews,team goals",
+    "topic": "hiring,the roadmap,pricing tiers,the offsite,support volume,the budget,user interviews",
     "verb": "load,sync,build,merge,check,render,fetch,resolve",
     "noun": "order,batch,report,token,route,coupon,parcel,account",
     "zh_person": "小李,张伟,陈静,刘洋,赵敏,小周",
