@@ -1,0 +1,75 @@
+"""How a storage module has its tables looked after by `purge`, `gc` and `fsck`.
+
+A module in this package that owns tables sets `CARE = Care(...)`. Nothing else has to be told.
+"""
+
+import pkgutil
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib import import_module
+
+from memctl import storage
+from memctl.model.items import Item, Memory
+from memctl.storage.sqlite import Transaction
+
+PURGED = "[purged]"
+"""What stands where text was erased."""
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """What `purge` or `gc` is destroying. All of it can still be read while `erase` runs."""
+
+    revisions: Mapping[int, Item]
+    memories: tuple[Memory, ...] = ()
+    """Every revision of the purged memories. Empty for `gc`, which drops history and no more."""
+    ids: frozenset[str] = field(default_factory=frozenset)
+    """The purged memories' ids."""
+
+    def quoted_in(self, text: str) -> bool:
+        """Whether the whole text of a purged memory stands in `text`."""
+        return any(each in text for each in self._texts) and bool(self._pattern.search(text))
+
+    def redacted(self, text: str) -> str:
+        return self._pattern.sub(PURGED, text) if self.quoted_in(text) else text
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return sorted({memory.text.strip() for memory in self.memories}, key=len, reverse=True)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        # Not within a word, or purging "ok" would reach into "token".
+        inside_word = "(?<=[A-Za-z0-9])[A-Za-z0-9]"
+        return re.compile(f"(?!{inside_word})(?:{'|'.join(map(re.escape, self._texts))})(?!{inside_word})")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Care:
+    kept: tuple[str, ...] = ()
+    """Tables that cannot be made again. A repair copies them."""
+    derived: tuple[str, ...] = ()
+    """Tables that `revisions.index` or `rebuild` fills. A repair starts them empty."""
+    erase: Callable[[Transaction, Erasure], None] | None = None
+    """Without it, kept tables hold no memory text, and derived ones lose rows by their `revision` column."""
+    rebuild: Callable[[Transaction], None] | None = None
+    """Fills the derived tables that `revisions.index` does not, once every revision is indexed."""
+    check: Callable[[Transaction, Transaction], Iterable[str]] | None = None
+    """Given the store and a scratch copy with all derived afresh, yields what is wrong, quoting no text.
+
+    Without it, each derived table must have the same rows in both.
+    """
+    costly: bool = False
+    """A repair carries the derived tables over if `check` finds nothing, as they take a model to make."""
+    holds: Callable[[Transaction], Iterable[int]] | None = None
+    """The `n` of each version that `gc` must leave readable."""
+    copies: Callable[[Transaction, Erasure], Iterable[str]] | None = None
+    """Places beyond the reach of `purge` known to hold what it erases, such as `bundle /srv/memory`."""
+
+
+@cache
+def cares() -> list[Care]:
+    modules = (import_module(f"{storage.__name__}.{m.name}") for m in pkgutil.iter_modules(storage.__path__))
+    return [module.CARE for module in modules if hasattr(module, "CARE")]
