@@ -25,6 +25,11 @@ class Places:
         self.run = os.path.join(data, "run")
 
 
+def is_on(switch: str | None) -> bool:
+    """For an environment variable such as MEMCTL_READ_ONLY."""
+    return (switch or "").lower() not in ("", "0", "false", "no", "off")
+
+
 def user_home(env: dict[str, str]) -> str:
     return env.get("HOME") or os.path.expanduser("~")
 

@@ -1,7 +1,6 @@
 """Running one command line, and turning whatever goes wrong into two lines and an exit code."""
 
 import os
-import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -12,11 +11,8 @@ from memctl.model.errors import MemctlError, WrongUsage
 if TYPE_CHECKING:
     from memctl.cli.app import App
 
-INTERRUPTED = 130
-PIPE_CLOSED = 141
 
-
-def run_here(argv: list[str], request: str | None = None) -> int:
+def run_here(argv: list[str], stdin: bytes | None = None, request: str | None = None) -> int:
     if not argv or argv[0] in ("-h", "--help", "--version") or "_MEMCTL_COMPLETE" in os.environ:
         # These need no store, so they load none of it.
         return int(root.main(argv or ["--help"], "memctl", windows_expand_args=False, standalone_mode=False))
@@ -24,14 +20,7 @@ def run_here(argv: list[str], request: str | None = None) -> int:
     from memctl.cli.app import App
     from memctl.cli.terminal import Terminal
 
-    try:
-        return run(argv, App(Terminal.of_this_process(), request=request))
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        # Or Python would complain at exit that it cannot flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+    return run(argv, App(Terminal.of_this_process(stdin), request=request))
 
 
 def run(argv: list[str], app: "App") -> int:

@@ -3,7 +3,10 @@
 import os
 import sys
 from dataclasses import dataclass
+from io import BytesIO
 from typing import BinaryIO
+
+from memctl.relay.client import terminal_columns, working_folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +24,14 @@ class Terminal:
     """Whether a person can see stderr and answer on stdin."""
 
     @classmethod
-    def of_this_process(cls) -> "Terminal":
+    def of_this_process(cls, stdin: bytes | None = None) -> "Terminal":
+        """`stdin` is what has been read from standard input already, if it has been."""
         return cls(
             env=dict(os.environ),
-            cwd=os.getcwd(),
-            stdin=sys.stdin.buffer if sys.stdin else open(os.devnull, "rb"),
-            stdout=sys.stdout.buffer,
-            stderr=sys.stderr.buffer,
-            columns=(os.get_terminal_size(1).columns or 80) if os.isatty(1) else None,
+            cwd=working_folder(),
+            stdin=sys.stdin.buffer if sys.stdin and stdin is None else BytesIO(stdin or b""),
+            stdout=sys.stdout.buffer if sys.stdout else BytesIO(),
+            stderr=sys.stderr.buffer if sys.stderr else BytesIO(),
+            columns=terminal_columns(),
             interactive=os.isatty(0) and os.isatty(2),
         )

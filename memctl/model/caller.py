@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from memctl.model.times import zone_named
+from memctl.places import is_on
 
 
 class Listener:
@@ -49,7 +50,7 @@ class Caller(Struct, frozen=True, kw_only=True):
 
     @property
     def read_only(self) -> bool:
-        return self.env.get("MEMCTL_READ_ONLY", "").lower() not in ("", "0", "false", "no")
+        return is_on(self.env.get("MEMCTL_READ_ONLY"))
 
     def now(self) -> datetime:
         return datetime.now(zone_named(self.env.get("TZ")))

@@ -1,0 +1,86 @@
+"""Handing a command line to the resident process, which parses and runs it as this process would."""
+
+import os
+import sys
+
+from memctl.places import Places, is_on
+from memctl.relay import wire
+
+EMBEDDING = ("recall", "remember", "edit", "context", "hook")
+"""The commands that start the resident process."""
+SERVED = (*EMBEDDING, "show", "status", "log", "blame")
+"""Short commands that are safe to run again if the resident process dies under them."""
+_LOCAL_FLAGS = ("-h", "--help", "--batch")
+_MOST_INPUT = 1 << 20
+PATIENCE_SECONDS = 10
+
+
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return os.environ.get("PWD", "/")
+
+
+def terminal_columns() -> int | None:
+    return (os.get_terminal_size(1).columns or 80) if os.isatty(1) else None
+
+
+def command_in(argv: list[str]) -> str | None:
+    """The command's name, if the resident process may serve this command line."""
+    if sys.platform == "win32" or is_on(os.environ.get("MEMCTL_NO_DAEMON")):
+        return None
+    if any(argument.startswith(_LOCAL_FLAGS) for argument in argv):
+        return None
+    words = iter(argv)
+    for word in words:
+        if word == "--head":
+            next(words, None)
+        elif not word.startswith("-"):
+            return word if word in SERVED else None
+    return None
+
+
+class Relay:
+    """One command line on its way to the resident process."""
+
+    def __init__(self, argv: list[str]) -> None:
+        self.argv = argv
+        self.env = dict(os.environ)
+        self.cwd = working_folder()
+        self.places = Places(self.env, self.cwd)
+        self.request = os.urandom(12).hex()
+        """Recorded with a write, so that running the command again in process cannot repeat it."""
+        self.stdin = sys.stdin.buffer.read(_MOST_INPUT) if "-" in argv and sys.stdin else None
+
+    def run(self, patience: float = PATIENCE_SECONDS) -> int | None:
+        """The exit code, or None if the command has to be run in this process."""
+        columns, interactive = terminal_columns(), os.isatty(0) and os.isatty(2)
+        command = (self.argv, self.env, self.cwd, self.stdin or b"", columns, interactive, self.request)
+        reply = ask(self.places, "run", command, patience)
+        if not isinstance(reply, tuple):
+            return None
+        code, out, err = reply
+        for stream, text in ((sys.stderr, err), (sys.stdout, out)):
+            if text and stream:
+                stream.buffer.write(text)
+                stream.buffer.flush()
+        return int(code)
+
+
+def ask(places: Places, action: str, details: object = None, patience: float = PATIENCE_SECONDS) -> object:
+    """The resident process's reply, or None if there is no such process, or it gives none."""
+    if sys.platform == "win32":
+        return None
+    try:
+        connection = wire.open_socket(places.run, listen=False)
+    except OSError:
+        return None
+    try:
+        connection.settimeout(patience)
+        wire.send(connection, (action, wire.installation(), details))
+        return wire.receive(connection)
+    except OSError:
+        return None
+    finally:
+        connection.close()

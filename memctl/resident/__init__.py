@@ -1,0 +1,1 @@
+"""The process that keeps the model and the store warm between commands."""
