@@ -1,0 +1,1 @@
+"""Benchmarks. Run each as `python -m tests.bench.<name>`; docs/benchmarks.md has the figures."""
