@@ -1,0 +1,25 @@
+"""Check that queries find what they should."""
+
+import click
+
+from memctl.cli.app import App
+from memctl.cli.command import command
+from memctl.cli.memory_tests import report_lines, tests_in
+from memctl.cli.options import at_option
+
+
+@command("memctl test memory-tests.yaml", "memctl test memory-tests.yaml --at main@yesterday")
+@click.argument("file")
+@at_option
+def test(app: App, file: str, at: str | None) -> None:
+    """Run the tests in FILE against the mounted heads. Exits with 1 if any fails.
+
+    \b
+    - query: which database do we use in production?
+      finds: PostgreSQL 16   # text, or an ID, that must be among the hits
+      avoids: MySQL          # optional: must not be
+      within: 3              # optional: top k, 5 by default
+    """
+    report = app.store.tests.run(tests_in(app, file), at=at)
+    app.exit_code = int(report.failed > 0)
+    app.show(report, report_lines(report))

@@ -1,0 +1,16 @@
+-- What each session, project and user has chosen. `subject` is `current`, with a head's number as its
+-- value, or `mounts`, with a JSON list. Heads are held by number, so that renaming keeps both.
+CREATE TABLE selections (
+    place TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (place, subject)
+) WITHOUT ROWID;
+
+-- The version that a recall last read through each mount. It is usage, and no operation.
+CREATE TABLE mount_uses (
+    place TEXT NOT NULL,
+    head INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    PRIMARY KEY (place, head)
+) WITHOUT ROWID;
