@@ -79,7 +79,9 @@ def existing_head(tx: Transaction, n: int) -> Head | None:
 
 def mounted_view(tx: Transaction, mount: Mount) -> View | None:
     head = existing_head(tx, mount.head)
-    return head and view_of(tx, head, versions.get(tx, mount.pinned) if mount.pinned else None)
+    if head is None:
+        return None
+    return view_of(tx, head, versions.get(tx, mount.pinned) if mount.pinned else None)
 
 
 def head_named(tx: Transaction, name: str) -> Head:
