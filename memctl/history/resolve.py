@@ -9,7 +9,7 @@ from memctl.model.errors import NotFound, WrongUsage
 from memctl.model.refs import parse_ref
 from memctl.model.times import parse_time
 from memctl.model.versions import Head, Version
-from memctl.storage import heads, lineage, versions
+from memctl.storage import heads, lineage, tags, versions
 from memctl.storage.sqlite import Transaction
 
 _HASH_PREFIX = re.compile(r"[0-9a-f]{4,64}")
@@ -41,6 +41,8 @@ def _start(access: Access, tx: Transaction, name: str | None) -> tuple[Head, Ver
     head = current_head(access, tx) if name is None else heads.named(tx, name)
     if head:
         return head, versions.get(tx, head.version)
+    if tag := tags.named(tx, name or ""):
+        return heads.get(tx, tag.head), versions.get(tx, tag.version)
     prefix = (name or "").lower()
     found = versions.with_hash_prefix(tx, prefix) if _HASH_PREFIX.fullmatch(prefix) else []
     if len(found) > 1:

@@ -8,18 +8,19 @@ from memctl.history.diff import outcome
 from memctl.history.draft import Draft
 from memctl.history.resolve import resolve
 from memctl.history.selection import current_head
+from memctl.history.subjects import Subject
 from memctl.history.views import View, view_of
 from memctl.model import limits
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
 from memctl.model.errors import Conflict, NotFound
-from memctl.model.versions import PLAIN_WRITE, Head, Move, Write
+from memctl.model.versions import PLAIN_WRITE, Head, Move, Operation, Write
 from memctl.storage import heads, operations, versions
 from memctl.storage.sqlite import Transaction
 
 
 class OpenOperation:
-    """An operation under way. Whatever it moves besides heads, it adds to `moves` itself."""
+    """An operation under way."""
 
     def __init__(self, access: Access, tx: Transaction, kind: str) -> None:
         self.access = access
@@ -35,6 +36,18 @@ class OpenOperation:
         if expect is not None:
             self._check_expectation(base, expect)
         return Draft(self.access, self.tx, base, self.kind, self.moves)
+
+    def earlier_attempt(self) -> Operation | None:
+        """What this same request did before the process that served it died."""
+        request = self.access.caller.request
+        return operations.for_request(self.tx, request, self.kind) if request else None
+
+    def move(self, subject: Subject, key: str, value: str | None) -> None:
+        """Set something besides a head's version, so that `undo` can set it back."""
+        before = subject.read(self.tx, key)
+        if value != before:
+            subject.write(self.tx, key, value)
+            self.moves.append(Move(subject.name, key, before, value))
 
     def _check_expectation(self, base: View, expect: str) -> None:
         try:
@@ -59,7 +72,7 @@ def operation(
     with access.writing(create=create, dry_run=write.dry_run) as tx:
         opened = OpenOperation(access, tx, kind)
         yield opened
-        if opened.moves:
+        if opened.moves or opened.undoes:
             operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes)
 
 
@@ -68,16 +81,15 @@ def change_head(
 ) -> Outcome:
     """Make one version of the current head from what `change` does to a draft of it."""
     with operation(access, action, write, create=create) as opened:
-        if earlier := _already_made(access, opened.tx):
+        if earlier := _already_made(opened):
             return earlier
         draft = opened.draft(expect=write.expect)
         change(draft)
         return outcome(opened.tx, draft.base, draft.commit(write.message), dry_run=write.dry_run)
 
 
-def _already_made(access: Access, tx: Transaction) -> Outcome | None:
-    """What this same request did before the process that served it died."""
-    recorded = operations.for_request(tx, access.caller.request) if access.caller.request else None
+def _already_made(opened: OpenOperation) -> Outcome | None:
+    tx, recorded = opened.tx, opened.earlier_attempt()
     if recorded is None:
         return None
     move = recorded.moves[0]

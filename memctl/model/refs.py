@@ -6,10 +6,11 @@ import unicodedata
 from msgspec import Struct
 
 from memctl.model import limits
-from memctl.model.errors import WrongUsage
+from memctl.model.errors import BadInput, WrongUsage
 
 _REF = re.compile(r"(?P<name>[^@~]*)(?:@(?P<at>[^@~]+))?(?P<steps>(?:~[0-9]{0,9})*)")
 VERSION_NUMBER = re.compile(r"[vV]([0-9]{1,15})")
+LONGEST_NAME = 200
 
 
 class Ref(Struct, frozen=True):
@@ -40,3 +41,24 @@ def parse_ref(text: str) -> Ref:
 def folded(name: str) -> str:
     """The form in which names are unique."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def checked_name(given: str) -> str:
+    """The name of a head or tag as it is stored. It must be possible to spell it in a REF."""
+    limits.check_text(given, "the name", limits.LABEL_BYTES)
+    name = unicodedata.normalize("NFC", given.strip())
+    plain = folded(name)
+    # The two joiners are part of ordinary spelling in Persian, in Indic scripts and in emoji.
+    visible = plain.replace("\u200c", "").replace("\u200d", "")
+    faults = {
+        "is empty": not visible,
+        f"is longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
+        "holds a control or invisible character": not visible.isprintable(),
+        "holds @ or ~": "@" in plain or "~" in plain,
+        "starts with a dash": plain.startswith("-"),
+        "would be read as a version": name == "HEAD" or VERSION_NUMBER.fullmatch(plain),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise BadInput(f"the name {name[:60]!r} {fault}", hint="Choose one like work, release-1 or 产品.")
+    return name

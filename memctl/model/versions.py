@@ -14,6 +14,14 @@ class Head(Struct, frozen=True):
     base: int | None
 
 
+class Tag(Struct, frozen=True):
+    """A fixed name for a version. `head` and `version` are their `n`."""
+
+    name: str
+    head: int
+    version: int
+
+
 class VersionObject(Struct, frozen=True, kw_only=True):
     """A version as it is hashed. All hashes are in hexadecimal."""
 
@@ -58,6 +66,11 @@ class Version(Struct, frozen=True):
     added: int
     changed: int
     removed: int
+
+    @property
+    def dropped(self) -> bool:
+        """`gc` has taken its content; its place in history stays."""
+        return not self.message
 
 
 class Move(Struct, frozen=True):

@@ -29,6 +29,24 @@ def existing(tx: Transaction) -> list[Head]:
     return [Head(*row) for row in tx.rows(f"{_SELECT} WHERE folded IS NOT NULL ORDER BY folded")]
 
 
+def oldest(tx: Transaction) -> Head:
+    """`main`, under whatever name it has now; once that is deleted, the head made after it."""
+    return Head(*tx.rows(f"{_SELECT} WHERE folded IS NOT NULL ORDER BY n LIMIT 1")[0])
+
+
+def name_of(tx: Transaction, n: int) -> str | None:
+    """None for a deleted head."""
+    name: str | None = tx.value("SELECT name FROM heads WHERE n = ? AND folded IS NOT NULL", n)
+    return name
+
+
+def set_name(tx: Transaction, n: int, name: str | None) -> None:
+    """None deletes the head."""
+    tx.run(
+        "UPDATE heads SET name = coalesce(?, name), folded = ? WHERE n = ?", name, name and folded(name), n
+    )
+
+
 def add_fork(tx: Transaction, name: str, base: int) -> Head:
     sql = "INSERT INTO heads (name, folded, version, base) VALUES (?, ?, ?, ?)"
     return get(tx, tx.insert(sql, name, folded(name), base, base))

@@ -30,8 +30,8 @@ def add(
     )
 
 
-def for_request(tx: Transaction, request: str) -> Operation | None:
-    return next(iter(_select(tx, "request = ?", request)), None)
+def for_request(tx: Transaction, request: str, kind: str) -> Operation | None:
+    return next(iter(_select(tx, "request = ? AND kind = ?", request, kind)), None)
 
 
 def _select(tx: Transaction, condition: str, *parameters: object) -> list[Operation]:

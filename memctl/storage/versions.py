@@ -5,6 +5,7 @@ from datetime import datetime
 from pyroaring import AbstractBitMap, BitMap, FrozenBitMap
 
 from memctl.model.encoding import canonical, digest
+from memctl.model.errors import NotFound
 from memctl.model.versions import Version, VersionObject
 from memctl.storage.sqlite import Row, Transaction
 
@@ -65,6 +66,10 @@ def live(tx: Transaction, n: int) -> FrozenBitMap:
     cache = tx.cache("live", 64)
     found: FrozenBitMap | None = cache.get(n)
     if found is None:
+        if (version := get(tx, n)).dropped:
+            raise NotFound(
+                f"v{version.number} was dropped by gc", hint="See the versions that remain with `memctl log`."
+            )
         trail = tx.stream(
             """WITH RECURSIVE trail (parent, toggled, live) AS (
                 SELECT ?, NULL, NULL

@@ -43,6 +43,7 @@ CREATE TABLE versions (
     toggled BLOB NOT NULL,
     UNIQUE (line, number)
 );
+CREATE INDEX versions_with_links ON versions (n) WHERE coalesce(merged, restores, reverts) IS NOT NULL;
 
 -- A deleted head keeps its row, with `folded` NULL, because its versions stay.
 CREATE TABLE heads (
@@ -52,6 +53,9 @@ CREATE TABLE heads (
     version INTEGER NOT NULL,
     base INTEGER
 );
+
+-- `head` is the one through which the version was named.
+CREATE TABLE tags (folded TEXT PRIMARY KEY, name TEXT NOT NULL, head INTEGER NOT NULL, version INTEGER NOT NULL);
 
 CREATE TABLE operations (
     n INTEGER PRIMARY KEY,
@@ -64,3 +68,4 @@ CREATE TABLE operations (
     request TEXT
 );
 CREATE INDEX operations_by_request ON operations (request) WHERE request IS NOT NULL;
+CREATE INDEX operations_by_undone ON operations (undoes) WHERE undoes IS NOT NULL;
