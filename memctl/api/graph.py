@@ -1,7 +1,100 @@
 """Entities and the edges between them."""
 
+from msgspec import Struct
+
 from memctl.api.group import Group
+from memctl.history import edges
+from memctl.history.resolve import views_to_read
+from memctl.history.views import recallable
+from memctl.history.write import change_head
+from memctl.model import limits
+from memctl.model.diff import Outcome
+from memctl.model.entities import entity_key
+from memctl.model.errors import WrongUsage
+from memctl.model.facets import entity_keys
+from memctl.model.filters import EVERYTHING, Filter
+from memctl.model.neighbourhood import Neighbourhood
+from memctl.model.versions import PLAIN_WRITE, Write
+from memctl.recall.graph import VisibleGraph
+from memctl.recall.neighbourhood import neighbourhood
+from memctl.storage import entities, facets, revisions
+
+
+class Rebuilt(Struct, frozen=True, kw_only=True):
+    """Over all history. `added` and `removed` count the mentions that the index had wrong."""
+
+    entities: int
+    mentions: int
+    added: int
+    removed: int
+    dry_run: bool
 
 
 class Graph(Group):
-    pass
+    def edge(
+        self,
+        src: str,
+        dst: str,
+        *,
+        kind: str = "relates_to",
+        weight: float | None = None,
+        evidence: str | None = None,
+        write: Write = PLAIN_WRITE,
+    ) -> Outcome:
+        """Relate two entities. With the same ends and kind it is an update, which keeps what is not given."""
+        edge = edges.checked_edge(src, dst, kind, weight)
+        return change_head(
+            self._access,
+            "edge",
+            write,
+            lambda draft: edges.put_edge(draft, edge, weight, evidence),
+            create=not evidence,
+        )
+
+    def remove_edge(
+        self, src: str, dst: str, *, kind: str = "relates_to", write: Write = PLAIN_WRITE
+    ) -> Outcome:
+        """Take an edge out of the head. It stays in its history."""
+        edge = edges.checked_edge(src, dst, kind)
+        return change_head(self._access, "edge", write, lambda draft: edges.remove_edge(draft, edge))
+
+    def show(
+        self, query: str, *, where: Filter = EVERYTHING, at: str | None = None, limit: int = 10
+    ) -> Neighbourhood:
+        """The entities that the query names, their neighbours and their memories, as recall sees them."""
+        limits.check_text(query, "the query", limits.QUERY_BYTES)
+        if not entity_key(query):
+            raise WrongUsage("the query is empty", hint="Name an entity, or a part of its name.")
+        if limit < 1:
+            raise WrongUsage(f"the limit is {limit}", hint="Give 1 or more.")
+        with self._access.reading() as tx:
+            views = views_to_read(self._access, tx, at, where.session)
+            visible = recallable(tx, views, where, self._access.now())
+            return neighbourhood(VisibleGraph(tx, views, visible), query, limit)
+
+    def rebuild(self, *, dry_run: bool = False) -> Rebuilt:
+        """Extract the entities of every revision again. It makes no version, and edges stay as they are."""
+        # Extraction takes the time, so it is done before other writers are kept waiting.
+        with self._access.reading() as tx:
+            numbers = range(1, facets.latest_revision(tx) + 1)
+            wanted: set[tuple[str, int]] = set()
+            with self._access.progress("Extracting entities", len(numbers)) as advance:
+                for n, item in revisions.stream(tx, numbers):
+                    wanted.update((key, n) for key in entity_keys(item))
+                    advance(1)
+            held = entities.entries(tx)
+        with self._access.writing(dry_run=dry_run) as tx:
+            missing = wanted - held
+            # What was purged meanwhile must not come back.
+            items = revisions.items(tx, {n for _, n in missing})
+            entities.add(tx, [(key, n) for key, n in missing if n in items and key in entity_keys(items[n])])
+            entities.remove(tx, held - wanted)
+            if wanted != held:
+                tx.new_generation()
+        return Rebuilt(
+            entities=len({key for key, _ in wanted}),
+            mentions=len(wanted),
+            added=len(missing),
+            removed=len(held - wanted),
+            dry_run=dry_run,
+        )

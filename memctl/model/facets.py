@@ -9,11 +9,22 @@ Facet = tuple[str, str]
 
 
 def facets_of(item: Item) -> set[Facet]:
+    mentioned = {("entity", key) for key in entity_keys(item)}
     if isinstance(item, Memory):
-        return set(_memory_facets(item))
+        return {*_memory_facets(item), *mentioned}
     if isinstance(item, Edge):
-        return {("type", "edge"), *([("evidence", item.evidence)] if item.evidence else [])}
+        return {("type", "edge"), *([("evidence", item.evidence)] if item.evidence else []), *mentioned}
     return {("type", "page"), *(("derived_from", memory_id) for memory_id in item.derived_from)}
+
+
+def entity_keys(item: Item) -> set[str]:
+    """The entities that a memory mentions, or that an edge joins."""
+    # Imported here because its patterns take milliseconds to compile, and most reads need none.
+    from memctl.model.entities import entities_in, entity_key
+
+    if isinstance(item, Memory):
+        return set(entities_in(item.text))
+    return {entity_key(item.src), entity_key(item.dst)} if isinstance(item, Edge) else set()
 
 
 def identity(memory: Memory) -> Facet:
