@@ -1,0 +1,34 @@
+"""How much the whole store holds."""
+
+import os
+from contextlib import suppress
+
+from msgspec import Struct
+
+from memctl.storage.sqlite import Transaction
+
+
+class Totals(Struct, frozen=True, kw_only=True):
+    """Over every head and all history."""
+
+    heads: int
+    versions: int
+    revisions: int
+    operations: int
+    bytes: int
+
+
+def totals(tx: Transaction, store_path: str) -> Totals:
+    return Totals(
+        heads=tx.value("SELECT count(folded) FROM heads"),
+        versions=tx.value("SELECT count(*) FROM versions WHERE number > 0"),
+        revisions=tx.value("SELECT count(*) FROM revisions"),
+        operations=tx.value("SELECT count(*) FROM operations"),
+        bytes=_size(store_path) + _size(f"{store_path}-wal"),
+    )
+
+
+def _size(path: str) -> int:
+    with suppress(FileNotFoundError):
+        return os.path.getsize(path)
+    return 0
