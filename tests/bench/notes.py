@@ -204,3 +204,13 @@ def other_notes(count: int, seed: int) -> list[str]:
         note = "".join([literal + choices[int(draw() * len(choices))] for literal, choices in template])
         notes[note] = None
     return list(notes)
+
+
+def questions_about(notes: Sequence[str], count: int, seed: int = 0) -> list[str]:
+    """Queries for timing: a question word and a few words from some note."""
+    chance = random.Random(seed)
+    openings = ("what do we know about", "when was", "who said", "where is", "why did")
+    picked = (chance.choice(notes).rstrip(".").split() for _ in range(count))
+    return [
+        f"{chance.choice(openings)} {' '.join(chance.sample(words, min(4, len(words))))}?" for words in picked
+    ]
