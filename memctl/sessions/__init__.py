@@ -1,0 +1,1 @@
+"""Conversations: the turn log, transcripts, summaries and pages."""

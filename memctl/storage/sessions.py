@@ -1,0 +1,68 @@
+"""The table of sessions. Their turns are in `turns`."""
+
+from datetime import datetime
+
+import msgspec
+
+from memctl.model.turns import Session
+from memctl.storage.sqlite import Row, Transaction
+
+_SELECT = "SELECT id, title, source, owner, agent, started_at, updated_at, turns, position FROM sessions"
+
+
+def get(tx: Transaction, session: str) -> Session | None:
+    """Also one that has no turn left."""
+    row = tx.row(f"{_SELECT} WHERE id = ?", session)
+    return _session(row) if row else None
+
+
+def existing(tx: Transaction) -> list[Session]:
+    """Those that have a turn, the one last spoken in first."""
+    found = map(_session, tx.stream(f"{_SELECT} WHERE turns > 0"))
+    return sorted(found, key=lambda each: (each.updated_at, each.id), reverse=True)
+
+
+def with_prefix(tx: Transaction, prefix: str) -> list[Session]:
+    sql = f"{_SELECT} WHERE turns > 0 AND id >= ? AND id < ? LIMIT 5"
+    return [_session(row) for row in tx.stream(sql, prefix, f"{prefix}\U0010ffff")]
+
+
+def add(
+    tx: Transaction,
+    session: str,
+    time: datetime,
+    *,
+    title: str | None = None,
+    source: str | None = None,
+    user: str | None = None,
+    agent: str | None = None,
+) -> None:
+    """Does nothing if the session is there."""
+    tx.run(
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, 0, NULL, NULL, NULL) ON CONFLICT (id) DO NOTHING",
+        *(session, title, source, user, agent, time.isoformat(), time.isoformat()),
+    )
+
+
+def move(tx: Transaction, session: str, position: int | None) -> None:
+    """The summary goes, since it may cover turns that are no longer on the way to `position`."""
+    sql = "UPDATE sessions SET position = ?, summary = NULL, summarized = NULL WHERE id = ?"
+    tx.run(sql, position, session)
+
+
+def summary(tx: Transaction, session: str) -> tuple[str | None, int | None]:
+    """The summary of what has left the window, and the last turn that it covers."""
+    return tx.row("SELECT summary, summarized FROM sessions WHERE id = ?", session) or (None, None)
+
+
+def set_summary(tx: Transaction, session: str, text: str, last: int) -> None:
+    tx.run("UPDATE sessions SET summary = ?, summarized = ? WHERE id = ?", text, last, session)
+
+
+def drop_retellings(tx: Transaction, session: str) -> None:
+    """The title and the summary may repeat what is being erased from a turn."""
+    tx.run("UPDATE sessions SET title = NULL, summary = NULL, summarized = NULL WHERE id = ?", session)
+
+
+def _session(row: Row) -> Session:
+    return msgspec.convert(dict(zip(Session.__struct_fields__, row, strict=True)), Session)
