@@ -43,7 +43,7 @@ class Access:
     def reading(self) -> AbstractContextManager[Transaction]:
         if not self.database.exists():
             return empty_store(self._start)
-        return self.database.transaction(self._key(), write=False)
+        return self.database.transaction(self.keys, write=False)
 
     @contextmanager
     def writing(
@@ -60,7 +60,7 @@ class Access:
             if create:
                 self.create()
         if self.database.exists():
-            opened = self.database.transaction(self._key(), write=True, durable=durable, wait=wait)
+            opened = self.database.transaction(self.keys, write=True, durable=durable, wait=wait)
         else:
             opened = empty_store(self._start)
         with opened as tx:
@@ -79,8 +79,8 @@ class Access:
                 "back it up, because the store cannot be read without it."
             )
 
-    def _key(self) -> bytes:
-        return keys.read_key(self.places, self.caller.env)
+    def keys(self) -> keys.Keys:
+        return keys.read_keys(self.places, self.caller.env)
 
     def _start(self, tx: Transaction) -> None:
         heads.add_empty(tx, heads.FIRST_HEAD, self.now(), self.caller.author, self.caller.via)

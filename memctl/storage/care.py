@@ -5,14 +5,14 @@ A module in this package that owns tables sets `CARE = Care(...)`. Nothing else 
 
 import pkgutil
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
 
 from memctl import storage
 from memctl.model.items import Item, Memory
-from memctl.storage.sqlite import Transaction
+from memctl.storage.sqlite import Row, Transaction
 
 PURGED = "[purged]"
 """What stands where text was erased."""
@@ -67,6 +67,33 @@ class Care:
     """The `n` of each version that `gc` must leave readable."""
     copies: Callable[[Transaction, Erasure], Iterable[str]] | None = None
     """Places beyond the reach of `purge` known to hold what it erases, such as `bundle /srv/memory`."""
+
+    def remove(self, tx: Transaction, erasure: Erasure) -> None:
+        if self.erase:
+            self.erase(tx, erasure)
+            return
+        for table in self.derived:
+            tx.run(f"DELETE FROM {table} WHERE revision IN (?*)", list(erasure.revisions))
+
+    def findings(self, tx: Transaction, fresh: Transaction) -> list[str]:
+        if self.check:
+            return list(self.check(tx, fresh))
+        return [line for table in self.derived for line in differences(tx, fresh, table)]
+
+
+def differences(tx: Transaction, fresh: Transaction, table: str, columns: str = "*") -> Iterator[str]:
+    """A finding if the table's rows, in whatever order, are not the same in both."""
+    found, expected = (_summed(each.stream(f"SELECT {columns} FROM {table}")) for each in (tx, fresh))
+    if found != expected:
+        yield f"{table} does not agree with the objects ({found[0]:,} rows; {expected[0]:,} expected)"
+
+
+def _summed(rows: Iterable[Row]) -> tuple[int, int]:
+    count = total = 0
+    for row in rows:
+        count += 1
+        total += hash(repr(row))
+    return count, total
 
 
 @cache

@@ -1,32 +1,90 @@
-"""The key that the store is encrypted with."""
+"""The key file: the key that the store is encrypted with, then the keys that it had before.
+
+Each line is a key in hexadecimal. Under a passphrase there is instead a line `wrapped TEXT`, and a line
+`keyring NAME` while the system's keyring holds the passphrase.
+"""
 
 import secrets
 from pathlib import Path
 
+from msgspec import Struct
+
 from memctl.model.errors import StoreUnavailable
 from memctl.places import Places
+from memctl.storage import passphrases
 from memctl.storage.files import write_atomically
 
 KEY_BYTES = 32
+PASSPHRASE_VARIABLE = "MEMCTL_PASSPHRASE"
+_HINT = "Put the store's key back with `memctl key restore FILE`. The store was left untouched."
+_LONGEST_FILE = 2**20
+
+Keys = tuple[bytes, ...]
+"""Newest first. Older ones open older snapshots, and a store whose rotation was cut short."""
 
 
-def read_key(places: Places, env: dict[str, str]) -> bytes:
-    """The store's key. Every request calls this, so a caller that cannot get the key reads nothing."""
-    hint = "Put the store's key back from your backup. The store was left untouched."
+class KeyFile(Struct, frozen=True):
+    plain: Keys = ()
+    wrapped: str | None = None
+    keyring: str | None = None
+
+    def passphrase(self, env: dict[str, str]) -> str | None:
+        return env.get(PASSPHRASE_VARIABLE) or (self.keyring and passphrases.from_keyring(self.keyring))
+
+    def keys(self, passphrase: str | None) -> Keys:
+        if self.wrapped is None:
+            return self.plain
+        joined = passphrases.unwrap(self.wrapped, passphrase) if passphrase else None
+        if joined is None:
+            raise StoreUnavailable(
+                "the passphrase does not open the key" if passphrase else "the key is under a passphrase",
+                hint=f"Set {PASSPHRASE_VARIABLE} to it, or run `memctl key unlock`.",
+            )
+        return tuple(joined[start : start + KEY_BYTES] for start in range(0, len(joined), KEY_BYTES))
+
+    def encoded(self) -> bytes:
+        named = [f"{name} {value}" for name in ("wrapped", "keyring") if (value := getattr(self, name))]
+        return "".join(f"{line}\n" for line in (*(key.hex() for key in self.plain), *named)).encode()
+
+
+def holding(keys: Keys, passphrase: str | None) -> KeyFile:
+    return KeyFile(wrapped=passphrases.wrap(b"".join(keys), passphrase)) if passphrase else KeyFile(keys)
+
+
+def new_key() -> bytes:
+    return secrets.token_bytes(KEY_BYTES)
+
+
+def read_keys(places: Places, env: dict[str, str]) -> Keys:
+    """Every request calls this, so a caller that cannot get the key reads nothing."""
+    file = read_file(places.key)
+    return file.keys(file.passphrase(env))
+
+
+def read_file(path: str) -> KeyFile:
     try:
-        key = bytes.fromhex(Path(places.key).read_text(encoding="utf-8-sig"))
+        with open(path, encoding="utf-8-sig") as opened:
+            lines = [line.split() for line in opened.read(_LONGEST_FILE).splitlines() if line.strip()]
+        named = dict(words for words in lines if len(words) > 1)
+        plain = tuple(bytes.fromhex(words[0]) for words in lines if len(words) == 1)
+        if "wrapped" in named or (plain and all(len(key) == KEY_BYTES for key in plain)):
+            return KeyFile(plain, named.get("wrapped"), named.get("keyring"))
     except OSError as error:
-        raise StoreUnavailable(f"cannot read the key {places.key}: {error.strerror}", hint=hint) from None
+        raise StoreUnavailable(f"cannot read the key {path}: {error.strerror}", hint=_HINT) from None
     except ValueError:
-        key = b""
-    if len(key) != KEY_BYTES:
-        raise StoreUnavailable(f"{places.key} does not hold a key", hint=hint)
-    return key
+        pass
+    raise StoreUnavailable(f"{path} does not hold a key", hint=_HINT)
+
+
+def write_file(places: Places, file: KeyFile) -> None:
+    # A key that is a link to another drive stays on that drive.
+    path = Path(places.key).resolve()
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_atomically(path, [file.encoded()], mode=0o600)
 
 
 def create_key(places: Places) -> None:
     """Make a key unless there is one. Only for a store that does not exist yet."""
     path = Path(places.key)
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, [f"{secrets.token_hex(KEY_BYTES)}\n".encode()], mode=0o600)
+    if not (path.exists() or path.is_symlink()):
+        write_file(places, KeyFile((new_key(),)))

@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import apsw
@@ -14,6 +15,14 @@ from memctl.model.errors import MemctlError, StoreBusy, StoreUnavailable
 WAIT_SECONDS = 120.0
 Row = tuple[Any, ...]
 Caches = dict[str, dict[Any, Any]]
+
+
+class StoreDamaged(StoreUnavailable):
+    """Part of the file cannot be read."""
+
+
+class WrongKey(StoreUnavailable):
+    """The file's first page does not decrypt."""
 
 
 class Transaction:
@@ -92,16 +101,38 @@ class Transaction:
         self.commits = False
 
     def damage(self) -> list[str]:
-        return [str(line) for (line,) in self.rows("PRAGMA integrity_check") if line != "ok"]
+        return [str(line) for (line,) in self.rows("PRAGMA integrity_check(5)") if line != "ok"]
+
+    def restart(self) -> None:
+        """Begin again as a reader. After one damaged page, the engine fails every read of a transaction."""
+        self.connection.execute("ROLLBACK; BEGIN" if self.connection.in_transaction else "BEGIN")
+
+    def tables(self) -> set[str]:
+        """Without the tables that the engine keeps for itself."""
+        sql = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'virtual')"
+        return {name for (name,) in self.rows(sql) if not name.startswith("sqlite_")}
 
 
-def connect(path: str, key: bytes | None, *, create: bool = False) -> apsw.Connection:
-    flags = apsw.SQLITE_OPEN_READWRITE | (apsw.SQLITE_OPEN_CREATE if create else 0)
+def files_of(path: Path) -> list[Path]:
+    """A database's journals, then the file itself."""
+    return [Path(f"{path}{ending}") for ending in ("-wal", "-shm", "-journal", "")]
+
+
+def connect(
+    path: str, key: bytes | None, *, create: bool = False, frozen: bool = False, authenticate: bool = True
+) -> apsw.Connection:
+    """A `frozen` file is read with no lock or journal. Without `authenticate`, a damaged page is no error."""
+    if frozen:
+        path, flags = f"{Path(path).as_uri()}?immutable=1", apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+    else:
+        flags = apsw.SQLITE_OPEN_READWRITE | (apsw.SQLITE_OPEN_CREATE if create else 0)
     connection = apsw.Connection(path, flags=flags)
     connection.set_busy_timeout(int(WAIT_SECONDS * 1000))
     if key:
         connection.pragma("cipher", "sqlcipher")
         connection.pragma("legacy", 4)
+        if not authenticate:
+            connection.pragma("hmac_check", 0)
         connection.pragma("key", f"x'{key.hex()}'")
     # Temporary files would not be encrypted.
     connection.pragma("temp_store", "memory")
@@ -146,12 +177,12 @@ def named_errors(path: str) -> Iterator[None]:
 def _named(error: apsw.Error, path: str) -> MemctlError | None:
     match error:
         case apsw.NotADBError():
-            return StoreUnavailable(
+            return WrongKey(
                 f"the key does not open {path}: it is the wrong key, or the file is damaged",
-                hint="Put the store's own key back from your backup. The store was left untouched.",
+                hint="Put its own key back with `memctl key restore FILE`. The store was left untouched.",
             )
         case apsw.CorruptError():
-            return StoreUnavailable(f"{path} is damaged", hint="Run `memctl fsck` to see how far.")
+            return StoreDamaged(f"{path} is damaged", hint="Run `memctl fsck` to see how far.")
         case apsw.BusyError() | apsw.LockedError():
             return StoreBusy(f"another process is holding {path}", hint="Try again when it has finished.")
         case apsw.FullError():

@@ -7,3 +7,12 @@ CREATE TABLE tombstones (
     head INTEGER NOT NULL,
     PRIMARY KEY (mark, head)
 ) WITHOUT ROWID;
+
+-- The full listing at each version whose parent `gc` dropped. `hash` covers the revisions' hashes.
+CREATE TABLE cuts (version INTEGER PRIMARY KEY, hash BLOB NOT NULL, live BLOB NOT NULL);
+
+-- Where snapshots were written, so that `purge` can name them.
+CREATE TABLE snapshots (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- Tells a purged revision from one whose body was lost.
+CREATE TABLE purged (revision INTEGER PRIMARY KEY);

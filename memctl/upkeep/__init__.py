@@ -1,0 +1,1 @@
+"""Checking, erasing, shrinking and copying the store."""

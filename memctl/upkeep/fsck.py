@@ -1,0 +1,77 @@
+"""Proving that the store is sound, and rebuilding what is derived."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from memctl.access import Access
+from memctl.model.errors import StoreUnavailable
+from memctl.storage import checking, migrations, sqlite, sqlite_files
+from memctl.storage.care import cares
+from memctl.storage.checking import Finding
+from memctl.storage.database import files_locked
+from memctl.storage.object_care import fill_afresh
+from memctl.storage.sqlite import Transaction
+from memctl.upkeep.erasing import scrub
+
+
+class Checked(Struct, frozen=True, kw_only=True):
+    ok: bool
+    findings: list[Finding]
+    """What is wrong now."""
+    repaired: list[Finding] = []
+    """What was wrong before a repair."""
+    revisions: int | None = None
+    versions: int | None = None
+    """How many were verified, if all is well."""
+
+
+def check(access: Access) -> Checked:
+    # Pages that a connection has cached would hide damage to the file.
+    access.database.close()
+    with access.reading() as tx:
+        return _checked(tx)
+
+
+def repair(access: Access) -> Checked:
+    """Build a new store beside this one, verify it, and only then copy it over this one."""
+    access.refuse_if_read_only()
+    before = check(access)
+    if not access.database.exists() or any(each.kind == "object" for each in before.findings):
+        return before
+    store = access.places.store
+    with (
+        files_locked(access.places),
+        sqlite_files.staged(Path(f"{store}.staged")) as rebuilt,
+        sqlite_files.replaced_by(rebuilt, store, access.keys()),
+        access.reading() as tx,
+    ):
+        with sqlite.transaction(rebuilt, write=True) as fresh:
+            _rebuild(tx, fresh)
+        with sqlite.transaction(rebuilt, write=False) as fresh:
+            after = _checked(fresh)
+        if not after.ok:
+            raise StoreUnavailable(
+                f"the rebuilt store is not sound either: {after.findings[0].message}",
+                hint="The store was left untouched. Run `memctl restore FILE` with a snapshot.",
+            )
+    scrub(access)
+    return Checked(
+        ok=True, findings=[], repaired=before.findings, revisions=after.revisions, versions=after.versions
+    )
+
+
+def _checked(tx: Transaction) -> Checked:
+    if findings := checking.findings(tx):
+        return Checked(ok=False, findings=findings)
+    revisions, versions = checking.counts(tx)
+    return Checked(ok=True, findings=[], revisions=revisions, versions=versions)
+
+
+def _rebuild(tx: Transaction, fresh: Transaction) -> None:
+    migrations.migrate(fresh, 0)
+    fill_afresh(tx, fresh)
+    fresh.set_meta(checking.UNSCRUBBED, "")
+    for care in cares():
+        if care.costly and not checking.index_findings(care, tx, fresh):
+            checking.carry_over(care, tx, fresh)
