@@ -64,7 +64,9 @@ def counts(tx: Transaction) -> tuple[int, int]:
     return tx.value("SELECT count(body) FROM revisions"), tx.value("SELECT count(*) FROM version_bodies")
 
 
-def _found(tx: Transaction, kind: Kind, subject: str, check: Callable[[], Iterable[str] | None]) -> list[Finding]:
+def _found(
+    tx: Transaction, kind: Kind, subject: str, check: Callable[[], Iterable[str] | None]
+) -> list[Finding]:
     try:
         messages = list(check() or ())
     except (apsw.CorruptError, apsw.SQLError) as error:

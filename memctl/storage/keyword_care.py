@@ -23,9 +23,7 @@ def _erase(tx: Transaction, erasure: Erasure) -> None:
 
 def _check(tx: Transaction, fresh: Transaction) -> Iterator[str]:
     for each in (tx, fresh):
-        each.run(
-            "CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings USING fts5vocab(main, keywords, instance)"
-        )
+        each.run("CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings USING fts5vocab(main, keywords, instance)")
     yield from differences(tx, fresh, "postings", "term, doc")
 
 

@@ -58,7 +58,8 @@ def _check(tx: Transaction, fresh: Transaction) -> Iterator[str]:
     yield from differences(tx, fresh, "changes")
     yield from differences(tx, fresh, "facets")
     for table, sql in _BITMAPS.items():
-        found, expected = ({n: bitmap for n, bitmap in each.stream(sql)} for each in (tx, fresh))
+        found: dict[int, bytes] = dict(tx.stream(sql))
+        expected: dict[int, bytes] = dict(fresh.stream(sql))
         if found.keys() != expected.keys() or not all(_same_set(found[n], expected[n]) for n in found):
             yield f"the bitmaps in {table} do not agree with the objects"
 
