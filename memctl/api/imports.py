@@ -1,20 +1,103 @@
 """Bringing memories in from files."""
 
-from typing import BinaryIO
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from memctl.api.group import Group
-from memctl.bundle.importing import Imported, put_records
-from memctl.bundle.memories_file import read_memories
+from memctl.bundle.checked_input import CheckedInput
+from memctl.bundle.formats.fields import Record
+from memctl.bundle.formats.recognise import Advance, read_file
+from memctl.bundle.importing import Imported, Importer, ImportOptions
+from memctl.bundle.spool import Spool
 from memctl.history.write import operation
+from memctl.model.errors import BadInput, NotFound
 from memctl.model.versions import PLAIN_WRITE, Write
+
+__all__ = ["ImportOptions", "Imported", "Imports"]
+
+_PLAIN_IMPORT = ImportOptions()
+_PLACES_NAMED = 3
+_WHY_SKIPPED = {
+    "forgotten": "Skipped what was forgotten ({}). Pass --revive to bring it back.",
+    "earlier": "Skipped what has been changed since ({}). Pass --overwrite to go back to it.",
+    "purged": "Skipped what was purged ({}).",
+}
 
 
 class Imports(Group):
-    def from_stream(self, file: BinaryIO, name: str, *, write: Write = PLAIN_WRITE) -> Imported:
-        """Import a memories file as one version, all or nothing. Errors call it `name`."""
-        with operation(self._access, "import", write, create=True) as opened:
-            draft = opened.draft(expect=write.expect)
-            counts = put_records(draft, read_memories(file, name, self._access.caller.now()))
-            after = draft.base if write.dry_run else draft.commit(write.message)
-        self._embed_written(write, counts["created"] + counts["updated"])
+    """Each import is one version, all or nothing. The format is recognised by content."""
+
+    def from_path(
+        self, path: str | Path, options: ImportOptions = _PLAIN_IMPORT, *, write: Write = PLAIN_WRITE
+    ) -> Imported:
+        """Import a file, or a folder of notes or of another tool's export."""
+        found, name = self._access.caller.path(path), str(path)
+        try:
+            if found.is_dir():
+                from memctl.bundle.formats.folders import Folder
+
+                folder = Folder(found, name, self._access.notice)
+                return self._import(folder.records, name, folder.size, options, write)
+            file = found.open("rb")
+        except FileNotFoundError:
+            raise NotFound(f"there is no file {name}", hint="Check the path.") from None
+        except OSError as error:
+            raise BadInput(f"cannot read {name}: {error.strerror}", hint="Check the path.") from None
+        with file:
+            return self.from_stream(file, name, options, size=found.stat().st_size, write=write)
+
+    def from_stream(
+        self,
+        file: BinaryIO,
+        name: str,
+        options: ImportOptions = _PLAIN_IMPORT,
+        *,
+        size: int = 0,
+        write: Write = PLAIN_WRITE,
+    ) -> Imported:
+        """Import an open file. Errors call it `name`; its `size` in bytes is for showing progress."""
+        return self._import(lambda advance: read_file(file, name, advance), name, size, options, write)
+
+    def _import(
+        self,
+        read: Callable[[Advance], Iterator[Record]],
+        name: str,
+        size: int,
+        options: ImportOptions,
+        write: Write,
+    ) -> Imported:
+        access = self._access
+        if not write.dry_run:
+            access.refuse_if_read_only()
+        with Spool[tuple[str, Record]]() as spool:
+            with access.progress("Reading", size) as advance:
+                checked = CheckedInput(read(advance), spool, access.caller.now(), options.day_first)
+            with operation(access, "import", write, create=bool(checked)) as opened:
+                draft = opened.draft(expect=write.expect)
+                importer = Importer(draft, checked, options)
+                with access.progress("Storing", len(checked)) as advance:
+                    importer.run(advance)
+                after = draft.base if write.dry_run else draft.commit(write.message)
+        self._report(name, checked, importer)
+        counts: dict[str, Any] = {**importer.counts}
+        if written := importer.counts["created"] + importer.counts["updated"]:
+            self._embed_written(write, written)
         return Imported(**counts, version=after.label, dry_run=write.dry_run)
+
+    def _report(self, name: str, checked: CheckedInput, importer: Importer) -> None:
+        notice = self._access.notice
+        if not checked:
+            notice(f"Found no memories in {name}.")
+        if checked.redacted:
+            noun = "credential" if checked.redacted == 1 else "credentials"
+            notice(f"Redacted {checked.redacted:,} {noun} ({_some(checked.redacted_at)}).")
+        for reason, places in importer.skipped_at.items():
+            notice(_WHY_SKIPPED[reason].format(_some(places)))
+        if importer.dangling_at:
+            notice(f"Kept links to memories that are not in the store ({_some(importer.dangling_at)}).")
+
+
+def _some(places: Sequence[str]) -> str:
+    rest = len(places) - _PLACES_NAMED
+    return ", ".join(places[:_PLACES_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

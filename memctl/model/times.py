@@ -28,6 +28,8 @@ _DAYS_BACK = {"today": 0, "yesterday": 1, "tomorrow": -1}
 _ISO_DAY = re.compile(r"\d{4}-?\d\d-?\d\d")
 _YEAR_FIRST = re.compile(r"\d{4}\D")
 _CJK_DATE = re.compile(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日号일]?")
+_EITHER_ORDER = re.compile(r"(?<![\d/:.-])(\d\d?)[/-](\d\d?)[/-]\d\d")
+_LONGEST = 100
 _TIME_HINT = "Write it as 2027-01-03, 2027-01-03T14:30+01:00, yesterday or '2 days ago'."
 
 
@@ -65,14 +67,22 @@ def parse_period(text: str) -> timedelta:
     return timedelta(seconds=seconds)
 
 
-def parse_time(value: str | float, now: datetime, *, end_of_day: bool = False) -> datetime:
+def day_and_month(text: str) -> tuple[int, int] | None:
+    """The first two numbers of a date such as 01/02/2024, whose order the spelling does not tell."""
+    found = _EITHER_ORDER.search(text[:_LONGEST])
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def parse_time(
+    value: str | float, now: datetime, *, end_of_day: bool = False, day_first: bool | None = None
+) -> datetime:
     """A time in any common spelling, in the zone of `now` unless it names one.
 
     A day alone is its first moment, or its last with `end_of_day`. A spelling that can be read in
-    two ways, such as 01/02/2024, is refused.
+    two ways, such as 01/02/2024, is refused unless `day_first` is given.
     """
     try:
-        moment, whole_day = _read(unicodedata.normalize("NFKC", str(value)).strip(), now)
+        moment, whole_day = _read(unicodedata.normalize("NFKC", str(value)).strip(), now, day_first)
         if whole_day and end_of_day:
             moment = moment.replace(hour=23, minute=59, second=59, microsecond=999999)
         return with_offset(moment, now.tzinfo)
@@ -80,10 +90,10 @@ def parse_time(value: str | float, now: datetime, *, end_of_day: bool = False) -
         raise BadInput(f"{str(value)[:60]!r} is not a date or time", hint=_TIME_HINT) from None
 
 
-def _read(text: str, now: datetime) -> tuple[datetime, bool]:
+def _read(text: str, now: datetime, day_first: bool | None) -> tuple[datetime, bool]:
     """The moment, and whether the text named only a day."""
     word = text.lower()
-    if len(text) > 100:
+    if len(text) > _LONGEST:
         raise ValueError(text)
     if word == "now":
         return now, False
@@ -98,10 +108,10 @@ def _read(text: str, now: datetime) -> tuple[datetime, bool]:
     try:
         return datetime.fromisoformat(text), bool(_ISO_DAY.fullmatch(text))
     except ValueError:
-        return _read_spelled(_CJK_DATE.sub(r"\1-\2-\3 ", text))
+        return _read_spelled(_CJK_DATE.sub(r"\1-\2-\3 ", text), day_first)
 
 
-def _read_spelled(text: str) -> tuple[datetime, bool]:
+def _read_spelled(text: str, day_first: bool | None) -> tuple[datetime, bool]:
     from dateutil import parser
 
     # To people "GMT+2" is east of Greenwich; dateutil would read it as west.
@@ -118,10 +128,11 @@ def _read_spelled(text: str) -> tuple[datetime, bool]:
 
     # Whatever the text leaves out differs between these two defaults.
     early, late = datetime(2000, 1, 1), datetime(2004, 3, 3, 1)  # noqa: DTZ001
-    day_first_only = bool(re.match(r"\d\d?\.\d\d?\.\d{4}", text))
-    moment, other = reading(early, day_first_only), reading(late, day_first_only)
+    # Wherever dates are written with dots, the day comes first.
+    order = bool(day_first or re.match(r"\d\d?\. ?\d\d?\. ?\d\d", text))
+    moment, other = reading(early, order), reading(late, order)
     if moment.date() != other.date():
         raise BadInput(f"{text!r} does not give a year, a month and a day", hint=_TIME_HINT)
-    if moment != reading(early, True):
+    if day_first is None and moment != reading(early, True):
         raise BadInput(f"{text!r} could have the day or the month first", hint=_TIME_HINT)
     return moment, moment.hour != other.hour

@@ -1,18 +1,59 @@
-"""Bring memories in from a file or a bundle."""
+"""Bring memories in from a file, a bundle or another tool."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import write_options
+from memctl.cli.output import Line
+from memctl.cli.render import counted
 from memctl.model.versions import Write
 
+if TYPE_CHECKING:
+    from memctl.api.imports import Imported
 
-@command("memctl import memories.jsonl", "memctl import memories.jsonl --dry-run")
-@click.argument("source", metavar="FILE")
+
+@command("memctl import memories.jsonl", "memctl import CLAUDE.md --dry-run", "memctl import ~/notes")
+@click.argument("source", metavar="DIR|FILE|-", type=click.Path(readable=False, allow_dash=True))
+@click.option("--revive", is_flag=True, help="Bring back memories that were forgotten.")
+@click.option("--overwrite", is_flag=True, help="Let an earlier revision replace the current one.")
+@click.option(
+    "--dates",
+    type=click.Choice(["day-first", "month-first"], case_sensitive=False),
+    help="How to read 01/02/2024, where the file does not tell.",
+)
 @write_options
-def import_(app: App, source: str, write: Write) -> None:
-    """Import FILE as one version, all or nothing; `-` reads standard input."""
-    with app.open_input(source) as file:
-        result = app.store.imports.from_stream(file, source, write=write)
-    app.show(result, [f"{result.created} created, {result.updated} updated, {result.unchanged} unchanged"])
+def import_(app: App, source: str, revive: bool, overwrite: bool, dates: str | None, write: Write) -> None:
+    """Import a file or a folder as one version, all or nothing; `-` reads standard input.
+
+    The format is recognised by content: JSON Lines, JSON, CSV, Markdown notes, OKF, and the files of
+    mem0, MemPalace, basic-memory, loop-memory and the MCP memory server. Credentials are redacted.
+    Importing the same thing twice changes nothing.
+    """
+    from memctl.api.imports import ImportOptions
+
+    options = ImportOptions(
+        revive=revive, overwrite=overwrite, day_first=dates == "day-first" if dates else None
+    )
+    if source == "-":
+        result = app.store.imports.from_stream(app.terminal.stdin, source, options, write=write)
+    else:
+        result = app.store.imports.from_path(source, options, write=write)
+    app.show(result, _lines(result))
+
+
+def _lines(result: "Imported") -> Iterator[Line]:
+    counts = [f"{result.created:,} created", f"{result.updated:,} updated", f"{result.unchanged:,} unchanged"]
+    counts += [f"{count:,} {name}" for name in ("removed", "skipped") if (count := getattr(result, name))]
+    counts += [
+        counted(count, noun) for noun, count in (("edge", result.edges), ("page", result.pages)) if count
+    ]
+    yield ", ".join(counts)
+    if result.dry_run:
+        yield f"Dry run: {result.version} is unchanged."
+    else:
+        changed = result.created or result.updated or result.removed or result.edges or result.pages
+        yield ["Now at " if changed else "Nothing changed: ", (result.version, "bold")]
