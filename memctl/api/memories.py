@@ -1,6 +1,6 @@
 """Writing and reading memories."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from msgspec import Struct
@@ -9,19 +9,24 @@ from msgspec.structs import replace
 from memctl.api.group import Group
 from memctl.history import memories
 from memctl.history.draft import Draft
-from memctl.history.listing import newest_first
-from memctl.history.lookup import memory_named
-from memctl.history.resolve import views_to_read
-from memctl.history.views import listed, memories_in
-from memctl.history.write import change_head
+from memctl.history.listing import newest_first, once_held
+from memctl.history.blame import Blame, blame
+from memctl.history.lookup import locate
+from memctl.history.remains import notice_what_remains
+from memctl.history.selection import head_named, in_session, views_at_hand
+from memctl.history.transfer import Transferred, copy_memories, move_memories
+from memctl.history.resolve import resolve, views_to_read
+from memctl.history.views import View, listed, picked
+from memctl.history.write import change_head, operation
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
-from memctl.model.fields import Fields, Given, new_memory
+from memctl.model.fields import Fields, Given, new_memory, updated_memory
 from memctl.model.filters import EVERYTHING, Filter
 from memctl.model.hits import RecallOptions
 from memctl.model.items import Memory
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.storage import revisions
+from memctl.storage.sqlite import Transaction
 
 MOST_BY_QUERY = 100
 CLEARLY_ANSWERS = 0.5
@@ -42,7 +47,7 @@ class Memories(Group):
         refuse_credentials(given)
         written: list[Memory] = []
         outcome = change_head(
-            self._access,
+            in_session(self._access, fields.get("session")),
             "remember",
             write,
             lambda draft: written.append(memories.remember(draft, given)),
@@ -52,19 +57,90 @@ class Memories(Group):
         return _remembered(outcome, written)
 
     def edit(
-        self, memory_id: str, text: str | None = None, *, write: Write = PLAIN_WRITE, **fields: Unpack[Fields]
+        self,
+        memory_id: str,
+        text: str | None = None,
+        *,
+        add_tags: Sequence[str] = (),
+        remove_tags: Sequence[str] = (),
+        write: Write = PLAIN_WRITE,
+        **fields: Unpack[Fields],
     ) -> Remembered:
         """Change a memory's text or fields. Those not given are kept."""
         given: Given = {**fields} if text is None else {"text": text, **fields}
         refuse_credentials(given)
+        refuse_credentials({"tags": list(add_tags)})
         written: list[Memory] = []
 
         def change(draft: Draft) -> None:
-            written.append(memories.edit(draft, memories.memory_in(draft, memory_id), given))
+            memory = memories.memory_in(draft, memory_id)
+            if add_tags or remove_tags:
+                start = updated_memory(memory, {"tags": fields.get("tags", memory.tags)})
+                given["tags"] = memories.retagged(start, add_tags, remove_tags).tags
+            written.append(memories.edit(draft, memory, given))
 
         outcome = change_head(self._access, "edit", write, change)
         self._embed_written(write)
         return _remembered(outcome, written)
+
+    def retag(
+        self,
+        where: Filter,
+        *,
+        add: Sequence[str] = (),
+        remove: Sequence[str] = (),
+        grep: str | None = None,
+        write: Write = PLAIN_WRITE,
+    ) -> Outcome:
+        """Add and remove tags on all that the filter picks, outdated ones too, as one version."""
+        refuse_credentials({"tags": list(add)})
+
+        def change(draft: Draft) -> None:
+            among = listed(draft.tx, [draft.base], replace(where, outdated=True), draft.now)
+            for memory in newest_first(draft.tx, among, None, grep):
+                memories.store_memory(draft, memories.retagged(memory, add, remove), memory)
+
+        outcome = change_head(self._access, "edit", write, change)
+        self._embed_written(write, len(outcome.changed))
+        return outcome
+
+    def pin(self, memory_ids: Sequence[str], *, write: Write = PLAIN_WRITE) -> Outcome:
+        """Keep memories safe from clean-ups."""
+        return self._set_pinned("pin", memory_ids, write)
+
+    def unpin(self, memory_ids: Sequence[str], *, write: Write = PLAIN_WRITE) -> Outcome:
+        """Leave memories to clean-ups again."""
+        return self._set_pinned("unpin", memory_ids, write)
+
+    def _set_pinned(self, action: str, memory_ids: Sequence[str], write: Write) -> Outcome:
+        def change(draft: Draft) -> None:
+            for memory_id in memory_ids:
+                memories.edit(draft, memories.memory_in(draft, memory_id), {"pinned": action == "pin"})
+
+        outcome = change_head(self._access, action, write, change)
+        self._embed_written(write, len(outcome.changed))
+        return outcome
+
+    def copy(
+        self, memory_ids: Sequence[str], to: str, *, force: bool = False, write: Write = PLAIN_WRITE
+    ) -> Transferred:
+        """Put memories of the current or a mounted head into the head `to` as well, under the same ids."""
+        return self._transfer("copy", memory_ids, to, force, write)
+
+    def move(
+        self, memory_ids: Sequence[str], to: str, *, force: bool = False, write: Write = PLAIN_WRITE
+    ) -> Transferred:
+        """Take memories from the current head to the head `to`, as one operation."""
+        return self._transfer("move", memory_ids, to, force, write)
+
+    def _transfer(
+        self, action: str, memory_ids: Sequence[str], to: str, force: bool, write: Write
+    ) -> Transferred:
+        with operation(self._access, action, write) as opened:
+            transfer = move_memories if action == "move" else copy_memories
+            result = transfer(opened, memory_ids, head_named(opened.tx, to), force, write)
+        self._embed_written(write, len(result.changed))
+        return result
 
     def forget(self, memory_ids: Sequence[str], *, write: Write = PLAIN_WRITE) -> Outcome:
         """Take memories out of the head. They stay in its history."""
@@ -73,7 +149,7 @@ class Memories(Group):
             for memory in [memories.memory_in(draft, each) for each in memory_ids]:
                 draft.remove(memory.id)
 
-        return change_head(self._access, "forget", write, change)
+        return self._forget(change, write)
 
     def forget_where(self, where: Filter, *, query: str | None = None, write: Write = PLAIN_WRITE) -> Outcome:
         """Forget all that the filter picks, outdated ones too, or those that clearly answer `query`."""
@@ -81,10 +157,18 @@ class Memories(Group):
         hits = None if query is None else self._answering(query, where)
 
         def change(draft: Draft) -> None:
-            picked = listed(draft.tx, [draft.base], where, draft.now)
+            chosen = listed(draft.tx, [draft.base], where, draft.now)
             if hits is not None:
-                picked &= revisions.of_items(draft.tx, hits)
-            draft.replace_all(draft.live - picked)
+                chosen &= revisions.of_items(draft.tx, hits)
+            draft.replace_all(draft.live - chosen)
+
+        return self._forget(change, write)
+
+    def _forget(self, remove: Callable[[Draft], None], write: Write) -> Outcome:
+        def change(draft: Draft) -> None:
+            remove(draft)
+            if not write.dry_run:
+                notice_what_remains(draft)
 
         return change_head(self._access, "forget", write, change)
 
@@ -98,9 +182,15 @@ class Memories(Group):
     def show(self, memory_id: str, *, at: str | None = None) -> Memory:
         """One memory, by its id, a unique prefix of that, or its `external_id`."""
         with self._access.reading() as tx:
-            views = views_to_read(self._access, tx, at)
-            place = ", ".join(view.label for view in views) or "the mounted heads"
-            return memory_named(tx, memories_in(tx, views), memory_id, place)
+            return locate(tx, self._views_to_name_in(tx, at), memory_id)[1]
+
+    def blame(self, memory_id: str, *, at: str | None = None) -> Blame:
+        """Who wrote each revision of a memory, when and from what source. It may be a forgotten one."""
+        with self._access.reading() as tx:
+            return blame(tx, self._views_to_name_in(tx, at), memory_id)
+
+    def _views_to_name_in(self, tx: Transaction, at: str | None) -> Sequence[View]:
+        return views_at_hand(self._access, tx) if at is None else [resolve(self._access, tx, at)]
 
     def list(
         self,
@@ -109,11 +199,16 @@ class Memories(Group):
         at: str | None = None,
         limit: int | None = None,
         grep: str | None = None,
+        forgotten: bool = False,
     ) -> list[Memory]:
-        """The current memories, newest first."""
+        """The current memories, newest first; or else those that were once held and are no longer."""
         with self._access.reading() as tx:
             views = views_to_read(self._access, tx, at, where.session)
-            return newest_first(tx, listed(tx, views, where, self._access.now()), limit, grep)
+            if forgotten:
+                among = picked(tx, once_held(tx, views), where)
+            else:
+                among = listed(tx, views, where, self._access.now())
+            return newest_first(tx, among, limit, grep)
 
 
 def _remembered(outcome: Outcome, written: list[Memory]) -> Remembered:

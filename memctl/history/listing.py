@@ -1,10 +1,13 @@
 """Reading a view's memories in order."""
 
+from collections.abc import Sequence
+
 from pyroaring import BitMap
 
+from memctl.history.views import View, items_in
 from memctl.model.items import Memory
 from memctl.model.refs import folded
-from memctl.storage import revisions
+from memctl.storage import lineage, revisions, rivals, versions
 from memctl.storage.sqlite import Transaction
 
 
@@ -20,3 +23,17 @@ def newest_first(tx: Transaction, among: BitMap, limit: int | None, grep: str | 
     ]
     found.sort(key=lambda memory: (memory.created_at, memory.turn or 0, memory.id), reverse=True)
     return found[:limit]
+
+
+def once_held(tx: Transaction, views: Sequence[View]) -> BitMap:
+    """The last revision of each item that one of the heads once held and none holds now."""
+    held = items_in(tx, views)
+    latest_first = [
+        n
+        for view in views
+        for version in lineage.walk(tx, view.version)
+        for n in versions.toggled(tx, version.n) - held
+    ]
+    ids = revisions.ids(tx, BitMap(latest_first))
+    last = BitMap({ids[n]: n for n in reversed(latest_first) if n in ids}.values())
+    return last - rivals.of(tx, held, last)

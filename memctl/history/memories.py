@@ -1,13 +1,14 @@
 """Writing single memories into a draft."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
 from pyroaring import AbstractBitMap
 
 from memctl.history.draft import Draft
-from memctl.history.lookup import find_memory, memory_named
-from memctl.history.views import memories_in, view_of
+from memctl.history.lookup import find_memory, locate
+from memctl.history.views import view_of
 from memctl.model.errors import Conflict
 from memctl.model.facets import identity
 from memctl.model.fields import Given, new_memory, updated_memory
@@ -29,7 +30,7 @@ def repeated(existing: Memory, given: Given) -> Memory:
     if given.get("external_id") or given.get("id") == existing.id:
         return updated_memory(existing, given)
     # Saying the same thing again does not move when it was first said, nor take its tags away.
-    tags = (*existing.tags, *given.get("tags", ()))
+    tags = retagged(existing, given.get("tags", ()), ()).tags
     return updated_memory(existing, {**given, "created_at": existing.created_at, "tags": tags})
 
 
@@ -54,27 +55,53 @@ def remember(draft: Draft, given: Given) -> Memory:
 
 def edit(draft: Draft, memory: Memory, given: Given) -> Memory:
     edited = updated_memory(memory, _with_whole_ids(draft, given))
-    other = same_memory(draft.tx, draft.live, edited) if edited.external_id else None
-    if other and other.id != memory.id:
-        raise Conflict(
-            f"memory {other.id} already has the external id {edited.external_id!r}",
-            hint="Edit that memory, or choose another external id.",
-        )
-    if "supersedes" in given:
-        _stop_superseding(draft, edited, only_by=edited.supersedes)
+    if identity(edited) != identity(memory):
+        _refuse_twin(draft, edited)
+    if given.get("supersedes"):
+        _stop_superseding(draft, edited, only_by=_superseded_through(draft, edited))
     store_memory(draft, edited, memory)
     return edited
 
 
 def memory_in(draft: Draft, given_id: str) -> Memory:
-    return memory_named(draft.tx, draft.live, given_id, draft.base.head.name)
+    return find_memory(draft.tx, draft.live, given_id) or locate(draft.tx, [draft.base], given_id)[1]
+
+
+def retagged(memory: Memory, add: Sequence[str], remove: Sequence[str]) -> Memory:
+    """Tags match in any letter case. One that is both removed and added is respelled."""
+    unwanted = {tag.strip().casefold() for tag in remove}
+    tags = [tag for tag in memory.tags if tag.casefold() not in unwanted]
+    for tag in add:
+        if tag.strip().casefold() not in map(str.casefold, tags):
+            tags.append(tag.strip())
+    return updated_memory(memory, {"tags": tags})
+
+
+def _refuse_twin(draft: Draft, memory: Memory) -> None:
+    found = facets.lookup(draft.tx, *identity(memory)) & draft.live
+    for other in revisions.memories(draft.tx, found).values():
+        if other.id != memory.id and identity(other) == identity(memory):
+            shared = f"has the external id {memory.external_id!r}" if memory.external_id else "says that"
+            raise Conflict(
+                f"memory {other.id} already {shared}", hint="Edit that memory instead, or forget one of the two."
+            )
+
+
+def _superseded_through(draft: Draft, memory: Memory) -> set[str]:
+    """What the memory supersedes, what those supersede, and so on."""
+    found, waiting = {memory.id}, set(memory.supersedes)
+    while waiting:
+        found |= waiting
+        older = revisions.memories(draft.tx, revisions.of_items(draft.tx, waiting) & draft.live)
+        waiting = {each for old in older.values() for each in old.supersedes} - found
+    return found
 
 
 def _revived(existing: Memory, now: datetime) -> Given:
     return {"expires_at": None} if existing.expires_at and existing.expires_at <= now else {}
 
 
-def _stop_superseding(draft: Draft, memory: Memory, only_by: tuple[str, ...] | None = None) -> None:
+def _stop_superseding(draft: Draft, memory: Memory, only_by: set[str] | None = None) -> None:
     """Make `memory` current again. Two memories that superseded each other would both be hidden."""
     linked = facets.lookup(draft.tx, "supersedes", memory.id) & draft.live
     for newer in revisions.memories(draft.tx, linked).values():
@@ -85,7 +112,7 @@ def _stop_superseding(draft: Draft, memory: Memory, only_by: tuple[str, ...] | N
 
 def _with_whole_ids(draft: Draft, given: Given) -> Given:
     links: Given = {
-        name: [_linked_id(draft, each) for each in given[name]]
+        name: [_linked_id(draft, each) for each in given[name] if each]
         for name in ("supersedes", "derived_from")
         if given.get(name)
     }
@@ -98,5 +125,4 @@ def _linked_id(draft: Draft, given_id: str) -> str:
     """A link may lead into another head."""
     if memory := find_memory(draft.tx, draft.live, given_id):
         return memory.id
-    everywhere = memories_in(draft.tx, [view_of(draft.tx, head) for head in heads.existing(draft.tx)])
-    return memory_named(draft.tx, everywhere, given_id, "any head").id
+    return locate(draft.tx, [view_of(draft.tx, head) for head in heads.existing(draft.tx)], given_id)[1].id

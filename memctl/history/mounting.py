@@ -1,29 +1,35 @@
 """Changing the current head and the mounts of a place."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from typing import get_args
+
+from memctl.access import Access
 from memctl.history.mount_states import described
 from memctl.history.owner import ensure_owner
 from memctl.history.projects import repository_of
 from memctl.history.resolve import resolve
 from memctl.history.selection import Choices, choices, project_place, session_place
+from memctl.history.subjects import Subject
+from memctl.history.views import version_label
 from memctl.history.write import OpenOperation
 from memctl.model.errors import NotFound, WrongUsage
 from memctl.model.mounts import Mount, MountScope, Place, Selection
 from memctl.model.refs import folded, parse_ref
-from memctl.model.versions import Head
-from memctl.storage import heads, selections
+from memctl.model.versions import Head, Move
+from memctl.storage import heads, selections, versions
+from memctl.storage.sqlite import Transaction
 
 
 class Chooser:
-    """The choices of one place, within an operation. With no scope, that is the narrowest at hand."""
+    """The choices of one place, within an operation."""
 
     def __init__(self, opened: OpenOperation, place: Place, session: str | None = None) -> None:
         self.opened, self.tx, self.place, self.session = opened, opened.tx, place, session
 
     def switch(self, head: Head) -> None:
-        self._put(selections.CURRENT, str(head.n))
+        self.opened.move(CURRENT, self.place.key, str(head.n))
 
     def mount(self, refs: Sequence[str]) -> None:
         """A head that is in the list already keeps its position."""
@@ -45,7 +51,7 @@ class Chooser:
 
     def set_mounts(self, mounts: Sequence[Mount] | None) -> None:
         """None leaves the choice to the next wider place."""
-        self._put(selections.MOUNTS, None if mounts is None else selections.encoded(mounts))
+        self.opened.move(MOUNTS, self.place.key, None if mounts is None else selections.encoded(mounts))
 
     def result(self) -> Selection:
         applying = choices(self.opened.access, self.tx, self.session)
@@ -72,19 +78,20 @@ class Chooser:
                 )
         return list(mounts.values())
 
-    def _put(self, subject: str, value: str | None) -> None:
-        self.opened.moves.extend(selections.put(self.tx, subject, self.place.key, value))
+
+def check_scope(access: Access, scope: MountScope | None, session: str | None) -> None:
+    if scope not in (None, *get_args(MountScope)):
+        raise WrongUsage(f"there is no scope {scope!r}", hint="Give session, project or user.")
+    if session is not None and scope not in (None, "session"):
+        raise WrongUsage(f"--session does not go with the scope `{scope}`", hint="Give one or the other.")
+    if session == "" or (session_place(access, session) is None and scope == "session"):
+        raise WrongUsage("the scope `session` needs a session's id", hint="Name it with --session.")
 
 
 def chooser(opened: OpenOperation, scope: MountScope | None, session: str | None) -> Chooser:
     """With no scope: the session if one is named, else the project, else the user."""
     own_session = session_place(opened.access, session)
-    if session is not None and (not session or scope not in (None, "session")):
-        raise WrongUsage("--session needs an id, and no other scope", hint="Give one or the other.")
-    if scope == "session" or (scope is None and own_session):
-        if own_session is None:
-            raise WrongUsage("the scope `session` needs a session", hint="Name it with --session.")
-        ensure_owner(opened.access)
+    if own_session and scope in (None, "session"):
         return Chooser(opened, own_session, session)
     return Chooser(opened, project_or_user(opened, scope))
 
@@ -108,3 +115,31 @@ def project_here(opened: OpenOperation) -> Place:
     """The repository around the caller's folder, or that folder itself."""
     cwd = opened.access.caller.cwd
     return project_place(ensure_owner(opened.access), repository_of(cwd) or os.path.realpath(cwd))
+
+
+def _head_name(tx: Transaction, value: str) -> str:
+    return heads.get(tx, int(value)).name
+
+
+def _mount_names(tx: Transaction, value: str) -> str:
+    mounts = ((heads.get(tx, each.head), each.pinned) for each in selections.decoded(value))
+    names = (version_label(head, versions.get(tx, pinned)) if pinned else head.name for head, pinned in mounts)
+    return ", ".join(names) or "none"
+
+
+def _subject(name: str, title: str, spelled: Callable[[Transaction, str], str]) -> Subject:
+    def describe(tx: Transaction, move: Move) -> str:
+        after = spelled(tx, move.after) if move.after else "not set"
+        return f"{title} of {Place.of_key(move.key).label}: {after}"
+
+    return Subject(
+        name,
+        lambda tx, place: selections.get(tx, name, place),
+        lambda tx, place, value: selections.put(tx, name, place, value),
+        describe,
+    )
+
+
+CURRENT = _subject(selections.CURRENT, "current head", _head_name)
+OWN_HEAD = _subject(selections.OWN_HEAD, "own head", _head_name)
+MOUNTS = _subject(selections.MOUNTS, "mounts", _mount_names)

@@ -13,7 +13,6 @@ from memctl.model.versions import Head
 from memctl.storage import heads, selections, versions
 from memctl.storage.sqlite import Transaction
 
-_FIRST_HEAD_NUMBER = 1
 
 
 class Choices:
@@ -40,7 +39,7 @@ class Choices:
         """The current head. None if it was deleted: writing to another unasked could leak memories."""
         if chosen := self._first(selections.CURRENT)[1]:
             return existing_head(self.tx, int(chosen))
-        return existing_head(self.tx, _FIRST_HEAD_NUMBER) or heads.named(self.tx, heads.FIRST_HEAD)
+        return heads.oldest(self.tx)
 
     def views(self) -> list[View]:
         """The mounts of heads that exist: the current head's first, then in the order of mounting."""
@@ -73,8 +72,7 @@ def project_place(owner: str, folder: str) -> Place:
 
 
 def existing_head(tx: Transaction, n: int) -> Head | None:
-    head = heads.get(tx, n)
-    return head if heads.named(tx, head.name) == head else None
+    return heads.get(tx, n) if heads.name_of(tx, n) else None
 
 
 def mounted_view(tx: Transaction, mount: Mount) -> View | None:
@@ -119,3 +117,17 @@ def mounted_views(access: Access, tx: Transaction, session: str | None = None) -
     elif len(views) < len(chosen.mounts):
         access.notice("A mounted head was deleted and is left out; see `memctl status`.")
     return views
+
+
+def views_at_hand(access: Access, tx: Transaction) -> list[View]:
+    """Where an ID is looked for: the mounted heads, then the current head if it is not mounted live."""
+    if access.caller.head:
+        return mounted_views(access, tx)
+    chosen = choices(access, tx)
+    views, head = chosen.views(), chosen.head() if chosen.place else _current(chosen)
+    return [*views, view_of(tx, head)] if head and Mount(head.n) not in chosen.mounts else views
+
+
+def in_session(access: Access, session: str | None) -> Access:
+    """The same caller, with that session's mounts."""
+    return access.changed(env={**access.caller.env, "MEMCTL_SESSION": session}) if session else access

@@ -14,6 +14,8 @@ Moment = Annotated[datetime, Meta(tz=True)]
 Importance = Annotated[float, Meta(ge=0, le=1)]
 MemoryId = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}\Z")]
 Scope = Literal["global", "session"]
+SHORTEST_PREFIX = 4
+"""How much of a memory's id must be given for it to count as an ID."""
 
 
 class Memory(Struct, frozen=True, kw_only=True):

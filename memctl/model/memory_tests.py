@@ -7,10 +7,9 @@ from msgspec import Struct
 
 from memctl.model.filters import EVERYTHING, Filter
 from memctl.model.hits import Hit
-from memctl.model.items import Memory
+from memctl.model.items import SHORTEST_PREFIX, Memory
 from memctl.model.refs import folded
 
-SHORTEST_PREFIX = 4
 
 
 class MemoryTest(Struct, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """Mounts, and the places that choose them."""
 
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
@@ -18,6 +18,11 @@ class Place(Struct, frozen=True):
     @property
     def key(self) -> str:
         return f"{self.scope}:{self.owner}:{self.name}"
+
+    @classmethod
+    def of_key(cls, key: str) -> "Place":
+        scope, owner, name = key.split(":", 2)
+        return cls(cast("MountScope", scope), owner, name)
 
     @property
     def label(self) -> str:

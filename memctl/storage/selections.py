@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 
 from memctl.model.mounts import Mount
-from memctl.model.versions import Move
 from memctl.storage.care import Care
 from memctl.storage.sqlite import Transaction
 
 CURRENT = "current"
 MOUNTS = "mounts"
-SUBJECTS = (CURRENT, MOUNTS)
-"""Also the subjects of the moves that an operation logs. A move's key is the place's."""
+OWN_HEAD = "own"
+SUBJECTS = (CURRENT, MOUNTS, OWN_HEAD)
 
 _MOUNTS = msgspec.json.Decoder(list[Mount])
 
@@ -24,11 +23,8 @@ def get(tx: Transaction, subject: str, place: str) -> str | None:
     return value
 
 
-def put(tx: Transaction, subject: str, place: str, value: str | None) -> list[Move]:
-    """Returns the move, unless nothing changed. Putting its `before` takes it back."""
+def put(tx: Transaction, subject: str, place: str, value: str | None) -> None:
     before = get(tx, subject, place)
-    if value == before:
-        return []
     tx.run("DELETE FROM selections WHERE place = ? AND subject = ?", place, subject)
     if value is not None:
         tx.run("INSERT INTO selections VALUES (?, ?, ?)", place, subject, value)
@@ -37,7 +33,6 @@ def put(tx: Transaction, subject: str, place: str, value: str | None) -> list[Mo
         tx.run_many(
             "DELETE FROM mount_uses WHERE place = ? AND head = ?", [(place, each.head) for each in changed]
         )
-    return [Move(subject, place, before, value)]
 
 
 def among(tx: Transaction, places: Sequence[str]) -> dict[tuple[str, str], str]:

@@ -14,11 +14,12 @@ from memctl.model.filters import Filter
 @click.option("-n", "--limit", type=click.IntRange(min=0), help="At most this many.")
 @click.option("--grep", metavar="TEXT", help="Only those that hold this text, in any letter case.")
 @click.option("--all", "outdated", is_flag=True, help="Superseded and expired ones too.")
+@click.option("--forgotten", is_flag=True, help="Those that were once held and are no longer.")
 @at_option
 @filter_options
 def list_(
-    app: App, limit: int | None, grep: str | None, outdated: bool, at: str | None, where: Filter
+    app: App, limit: int | None, grep: str | None, outdated: bool, forgotten: bool, at: str | None, where: Filter
 ) -> None:
-    """List the current memories, newest first."""
-    memories = app.store.memories.list(replace(where, outdated=outdated), at=at, limit=limit, grep=grep)
+    """List the current memories of the mounted heads, newest first."""
+    memories = app.store.memories.list(replace(where, outdated=outdated), at=at, limit=limit, grep=grep, forgotten=forgotten)
     app.show({"memories": memories}, map(item_line, memories))

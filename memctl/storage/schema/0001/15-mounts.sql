@@ -1,5 +1,5 @@
--- What each session, project and user has chosen. `subject` is `current`, with a head's number as its
--- value, or `mounts`, with a JSON list. Heads are held by number, so that renaming keeps both.
+-- What each session, project and user has chosen. `subject` is `current` or `own` (the head that `init`
+-- gave a project), or `mounts`, a JSON list. Heads are held by number, so that renaming keeps them.
 CREATE TABLE selections (
     place TEXT NOT NULL,
     subject TEXT NOT NULL,
