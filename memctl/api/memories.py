@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from memctl.api.group import Group
 from memctl.history import memories
+from memctl.history.blame import Blame, blame
 from memctl.history.draft import Draft
 from memctl.history.listing import newest_first, once_held
-from memctl.history.blame import Blame, blame
 from memctl.history.lookup import locate
 from memctl.history.remains import notice_what_remains
+from memctl.history.resolve import resolve, views_to_read
 from memctl.history.selection import head_named, in_session, views_at_hand
 from memctl.history.transfer import Transferred, copy_memories, move_memories
-from memctl.history.resolve import resolve, views_to_read
 from memctl.history.views import View, listed, picked
 from memctl.history.write import change_head, operation
 from memctl.model.credentials import refuse_credentials

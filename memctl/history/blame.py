@@ -10,7 +10,7 @@ from memctl.history.lookup import find_memory, missing
 from memctl.history.views import View, items_in, version_label
 from memctl.model.items import Memory
 from memctl.model.versions import Version
-from memctl.storage import heads, lineage, revisions, versions
+from memctl.storage import heads, lineage, origins, revisions, versions
 from memctl.storage.sqlite import Transaction
 
 
@@ -56,7 +56,7 @@ def _entries(tx: Transaction, view: View, memory_id: str) -> Iterator[BlameEntry
     for version in lineage.touching(tx, view.version, numbers):
         before = after ^ (versions.toggled(tx, version.n) & numbers)
         memory = next(iter(revisions.memories(tx, after).values()), None)
-        first = lineage.first_to_hold(tx, after.min()) if after else version
+        first = origins.first_to_hold(tx, after.min()) if after else version
         yield BlameEntry(
             **_fields(version_label(view.head, version), version),
             change="removed" if not after else "changed" if before else "added",

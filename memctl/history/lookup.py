@@ -1,7 +1,7 @@
 """From an ID, as a person gives it, to a memory."""
 
 from collections.abc import Sequence
-from shlex import quote
+from shlex import join, quote
 
 from pyroaring import AbstractBitMap, BitMap
 
@@ -62,15 +62,15 @@ def _whereabouts(tx: Transaction, views: Sequence[View], given: str) -> str:
     if not known:
         return _HOW_TO_NAME
     hints = []
+    holders = [head for head in heads.existing(tx) if view_of(tx, head).live.intersect(known)][:3]
+    if holders:
+        flags = " or ".join(f"`--head {quote(head.name)}`" for head in holders)
+        older = any(view.head in holders for view in views)
+        place = "A later version holds it" if older else f"It is in {', '.join(h.name for h in holders)}"
+        hints.append(f"{place}: run the command again with {flags}{' and no --at' * older}.")
     for view in views:
         for version in lineage.touching(tx, view.version, known)[:1]:
-            before = quote(f"{view.head.name}@v{version.number - 1}")
-            hints.append(
-                f"It left in {version_label(view.head, version)}; "
-                f"`memctl rollback {before} --only {quote(given)} --head {quote(view.head.name)}` brings it back."
-            )
-    holders = [head.name for head in heads.existing(tx) if view_of(tx, head).live.intersect(known)]
-    if holders:
-        flags = " or ".join(f"`--head {quote(name)}`" for name in holders[:3])
-        hints.insert(0, f"Another head or version holds it: run the command with {flags}.")
+            words = [f"{view.head.name}@v{version.number - 1}", "--only", given, "--head", view.head.name]
+            left = version_label(view.head, version)
+            hints.append(f"It was taken out in {left}; `memctl rollback {join(words)}` brings it back.")
     return " ".join(hints[:2]) or _HOW_TO_NAME

@@ -83,7 +83,8 @@ def _refuse_twin(draft: Draft, memory: Memory) -> None:
         if other.id != memory.id and identity(other) == identity(memory):
             shared = f"has the external id {memory.external_id!r}" if memory.external_id else "says that"
             raise Conflict(
-                f"memory {other.id} already {shared}", hint="Edit that memory instead, or forget one of the two."
+                f"memory {other.id} already {shared}",
+                hint="Edit that memory instead, or forget one of the two.",
             )
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-
 from typing import get_args
 
 from memctl.access import Access
@@ -123,7 +122,9 @@ def _head_name(tx: Transaction, value: str) -> str:
 
 def _mount_names(tx: Transaction, value: str) -> str:
     mounts = ((heads.get(tx, each.head), each.pinned) for each in selections.decoded(value))
-    names = (version_label(head, versions.get(tx, pinned)) if pinned else head.name for head, pinned in mounts)
+    names = (
+        version_label(head, versions.get(tx, pinned)) if pinned else head.name for head, pinned in mounts
+    )
     return ", ".join(names) or "none"
 
 

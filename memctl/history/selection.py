@@ -14,7 +14,6 @@ from memctl.storage import heads, selections, versions
 from memctl.storage.sqlite import Transaction
 
 
-
 class Choices:
     """What some places have chosen. The first place that has made a choice decides."""
 

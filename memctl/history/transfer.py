@@ -28,7 +28,11 @@ class Transferred(Outcome, frozen=True, kw_only=True):
 def copy_memories(
     opened: OpenOperation, memory_ids: Sequence[str], to: Head, force: bool, write: Write
 ) -> Transferred:
-    views = [view for view in views_at_hand(opened.access, opened.tx) if view.version.n != to.version or view.head != to]
+    views = [
+        view
+        for view in views_at_hand(opened.access, opened.tx)
+        if (view.head, view.version.n) != (to, to.version)
+    ]
     if not views:
         raise _same_head(to)
     target = opened.draft(to, write.expect)

@@ -11,7 +11,6 @@ from memctl.model.items import SHORTEST_PREFIX, Memory
 from memctl.model.refs import folded
 
 
-
 class MemoryTest(Struct, frozen=True, kw_only=True):
     """Each of `finds` and `avoids` is an ID, or a piece of a memory's text."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from pyroaring import FrozenBitMap
 
@@ -41,7 +42,7 @@ def testing(access: Access) -> Iterator[Transaction]:
 
 def run_on_draft(draft: Draft, tests: Sequence[MemoryTest]) -> Report:
     """Test what the draft would commit."""
-    view = View(draft.base.head, draft.base.version, FrozenBitMap(draft.live))
+    view = replace(draft.base, live=FrozenBitMap(draft.live))
     return run_tests(draft.access, draft.tx, [view], tests)
 
 

@@ -18,8 +18,16 @@ from memctl.model.filters import Filter
 @at_option
 @filter_options
 def list_(
-    app: App, limit: int | None, grep: str | None, outdated: bool, forgotten: bool, at: str | None, where: Filter
+    app: App,
+    limit: int | None,
+    grep: str | None,
+    outdated: bool,
+    forgotten: bool,
+    at: str | None,
+    where: Filter,
 ) -> None:
     """List the current memories of the mounted heads, newest first."""
-    memories = app.store.memories.list(replace(where, outdated=outdated), at=at, limit=limit, grep=grep, forgotten=forgotten)
+    memories = app.store.memories.list(
+        replace(where, outdated=outdated), at=at, limit=limit, grep=grep, forgotten=forgotten
+    )
     app.show({"memories": memories}, map(item_line, memories))
