@@ -8,7 +8,7 @@ from msgspec import Struct
 from memctl.api.group import Group
 from memctl.history import names
 from memctl.history.resolve import resolve
-from memctl.history.selection import current_head, head_named
+from memctl.history.selection import head_named
 from memctl.history.views import listed, version_label, view_of
 from memctl.history.write import operation
 from memctl.model.filters import EVERYTHING
@@ -37,9 +37,7 @@ class Heads(Group):
     def list(self) -> list[HeadSummary]:
         """Every head, by name."""
         with self._access.reading() as tx:
-            chosen = self._access.caller.head
-            # The list is where a person looks after picking a head that does not exist.
-            current = heads.named(tx, chosen) if chosen else current_head(self._access, tx)
+            current = names.current_if_any(self._access, tx)
             return [self._summary(tx, head, current=head == current) for head in heads.existing(tx)]
 
     def new(self, name: str) -> HeadSummary:
@@ -61,7 +59,7 @@ class Heads(Group):
         self._check_before_creating(new_name, name)
         with operation(self._access, "head rename", create=True) as opened:
             head = head_named(opened.tx, name)
-            current = head == current_head(self._access, opened.tx)
+            current = head == names.current_if_any(self._access, opened.tx)
             return self._summary(opened.tx, names.rename_head(opened, head, new_name), current=current)
 
     def delete(self, name: str) -> HeadSummary:

@@ -6,8 +6,9 @@ from memctl.access import Access
 from memctl.history.views import View, view_of
 from memctl.model.encoding import digest
 from memctl.model.items import Item
-from memctl.model.versions import Move, Version, VersionObject
+from memctl.model.versions import HEAD_VERSION, Move, Version, VersionObject
 from memctl.storage import heads, revisions, versions
+from memctl.storage.ancestry import Ancestry
 from memctl.storage.sqlite import Transaction
 
 
@@ -48,7 +49,7 @@ class Draft:
     def commit(self, message: str | None = None) -> View:
         """Make the version and move the head, unless that would record nothing."""
         toggled = self.live ^ self.base.live
-        if not (toggled or self.merged or self.stepped):
+        if not (toggled or self.merged or self.stepped or self._changes_what_is_merged()):
             return self.base
         changes = self._changes(toggled)
         message = message or self.summary or self._counted(changes)
@@ -68,8 +69,17 @@ class Draft:
         )
         version = versions.add(self.tx, head.n, stored, message, toggled, self.live)
         heads.move(self.tx, head.n, version.n)
-        self._moves.append(Move("head", str(head.n), str(parent.n), str(version.n)))
+        self._moves.append(Move(HEAD_VERSION, str(head.n), str(parent.n), str(version.n)))
         return view_of(self.tx, heads.get(self.tx, head.n), version)
+
+    def _changes_what_is_merged(self) -> bool:
+        """A merge that changed nothing can be taken back too."""
+        if not (self.restores or self.reverts):
+            return False
+        ancestry, tip = Ancestry(self.tx), self.base.version
+        return ancestry.merges(tip) != ancestry.merges_after(
+            tip.line, tip.number, self.restores, self.reverts
+        )
 
     def _changes(self, toggled: BitMap) -> tuple[tuple[str, str | None, str | None], ...]:
         old: dict[str, str] = {}

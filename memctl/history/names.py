@@ -1,6 +1,7 @@
 """Making, renaming and deleting heads and tags. The two share one set of names."""
 
-from memctl.history.selection import current_head
+from memctl.access import Access
+from memctl.history.selection import choices
 from memctl.history.subjects import Subject
 from memctl.history.views import View
 from memctl.history.write import OpenOperation
@@ -15,6 +16,11 @@ from memctl.storage.sqlite import Transaction
 def usable_name(given: str) -> str:
     refuse_credentials({"name": given})
     return checked_name(given)
+
+
+def current_if_any(access: Access, tx: Transaction) -> Head | None:
+    """Heads can be listed and put right even when the current one has been deleted."""
+    return heads.named(tx, access.caller.head) if access.caller.head else choices(access, tx).head()
 
 
 def add_head(opened: OpenOperation, name: str, start: View | None = None) -> Head:
@@ -35,7 +41,7 @@ def rename_head(opened: OpenOperation, head: Head, name: str) -> Head:
 
 
 def delete_head(opened: OpenOperation, head: Head) -> None:
-    if head.n == current_head(opened.access, opened.tx).n:
+    if head == choices(opened.access, opened.tx).head():
         raise Conflict(f"{head.name} is the current head", hint="Go to another with `memctl switch` first.")
     opened.move(HEAD_NAME, str(head.n), None)
 

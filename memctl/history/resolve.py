@@ -37,6 +37,13 @@ def views_to_read(access: Access, tx: Transaction, at: str | None, session: str 
     return mounted_views(access, tx, session) if at is None else [resolve(access, tx, at)]
 
 
+def view_before(tx: Transaction, view: View) -> View:
+    """The state that the view's version changed."""
+    if view.version.parent is None:
+        raise NotFound(f"{view.label} is the empty start, with no changes", hint=_log_hint(view.head))
+    return view_of(tx, view.head, versions.get(tx, view.version.parent))
+
+
 def _start(access: Access, tx: Transaction, name: str | None) -> tuple[Head, Version]:
     head = current_head(access, tx) if name is None else heads.named(tx, name)
     if head:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from memctl.access import Access
 from memctl.history.diff import outcome
 from memctl.history.draft import Draft
-from memctl.history.resolve import resolve
+from memctl.history.mount_states import notice_if_unmounted
+from memctl.history.resolve import resolve, view_before
 from memctl.history.selection import current_head
 from memctl.history.subjects import Subject
 from memctl.history.views import View, view_of
@@ -14,7 +15,7 @@ from memctl.model import limits
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
 from memctl.model.errors import Conflict, NotFound
-from memctl.model.versions import PLAIN_WRITE, Head, Move, Operation, Write
+from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Head, Move, Operation, Write
 from memctl.storage import heads, operations, versions
 from memctl.storage.sqlite import Transaction
 
@@ -41,6 +42,16 @@ class OpenOperation:
         """What this same request did before the process that served it died."""
         request = self.access.caller.request
         return operations.for_request(self.tx, request, self.kind) if request else None
+
+    def outcomes_of(self, recorded: Operation) -> list[Outcome]:
+        """What a logged operation changed in each head."""
+        found = []
+        for move in recorded.moves:
+            if move.subject == HEAD_VERSION:
+                head = heads.get(self.tx, int(move.key))
+                after = view_of(self.tx, head, versions.get(self.tx, int(move.after or 0)))
+                found.append(outcome(self.tx, view_before(self.tx, after), after, dry_run=False))
+        return found
 
     def move(self, subject: Subject, key: str, value: str | None) -> None:
         """Set something besides a head's version, so that `undo` can set it back."""
@@ -74,6 +85,10 @@ def operation(
         yield opened
         if opened.moves or opened.undoes:
             operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes)
+        if not write.dry_run and access.caller.via != "sleep":
+            for written in {int(move.key) for move in opened.moves if move.subject == HEAD_VERSION}:
+                if heads.name_of(tx, written):
+                    notice_if_unmounted(access, tx, heads.get(tx, written))
 
 
 def change_head(
@@ -81,18 +96,8 @@ def change_head(
 ) -> Outcome:
     """Make one version of the current head from what `change` does to a draft of it."""
     with operation(access, action, write, create=create) as opened:
-        if earlier := _already_made(opened):
-            return earlier
+        if earlier := opened.earlier_attempt():
+            return opened.outcomes_of(earlier)[0]
         draft = opened.draft(expect=write.expect)
         change(draft)
         return outcome(opened.tx, draft.base, draft.commit(write.message), dry_run=write.dry_run)
-
-
-def _already_made(opened: OpenOperation) -> Outcome | None:
-    tx, recorded = opened.tx, opened.earlier_attempt()
-    if recorded is None:
-        return None
-    move = recorded.moves[0]
-    head = heads.get(tx, int(move.key))
-    before, after = (view_of(tx, head, versions.get(tx, int(n or 0))) for n in (move.before, move.after))
-    return outcome(tx, before, after, dry_run=False)

@@ -44,6 +44,12 @@ class Outcome(Diff, frozen=True, kw_only=True):
     dry_run: bool = False
 
 
+class Outcomes(Outcome, frozen=True, kw_only=True):
+    """What a write changed in one head, and in any others."""
+
+    others: list[Outcome]
+
+
 def compare(before: Iterable[Item], after: Iterable[Item]) -> Diff:
     """Items that are the same on both sides may be left out of both."""
     old = {item.id: item for item in before}

@@ -10,6 +10,8 @@ from memctl.model.facets import Facet, identity
 from memctl.model.items import Edge, Item, Memory, Page
 
 Side = Literal["ours", "theirs"]
+LINKS = ("parent", "evidence", "supersedes", "derived_from")
+"""The fields that hold memories' ids."""
 _ABSENT: Any = object()
 _SETS = ("tags", "supersedes", "derived_from", "cites")
 _PART_OF_ID = {Memory: (), Edge: ("src", "dst", "kind"), Page: ("slug",)}
@@ -79,6 +81,12 @@ def identities(memory: Memory) -> list[Facet]:
     return [identity(memory), *wording]
 
 
+def linked_ids(item: Item, fields: Iterable[str]) -> set[str]:
+    """The ids in those of `fields` that the item has."""
+    values = (getattr(item, name, None) for name in fields)
+    return {each for value in values if value for each in ((value,) if isinstance(value, str) else value)}
+
+
 def _one_id_for_twins(
     base: dict[str, Item], ours: dict[str, Item], theirs: dict[str, Item]
 ) -> dict[str, str]:
@@ -122,7 +130,7 @@ def _memories_by_id(items: Iterable[Item]) -> list[Memory]:
 
 def _relinked(item: Item, renamed: Mapping[str, str]) -> Item:
     changes: dict[str, Any] = {}
-    for name in {"id", "parent", "evidence", "supersedes", "derived_from"} & set(item.__struct_fields__):
+    for name in {"id", *LINKS} & set(item.__struct_fields__):
         value = getattr(item, name)
         if isinstance(value, tuple) and any(each in renamed for each in value):
             changes[name] = tuple(dict.fromkeys(renamed.get(each, each) for each in value))

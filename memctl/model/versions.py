@@ -73,6 +73,10 @@ class Version(Struct, frozen=True):
         return not self.message
 
 
+HEAD_VERSION = "head"
+"""The subject of a move from one version to the next. Its key and values are their `n`."""
+
+
 class Move(Struct, frozen=True):
     """One thing that an operation moved, in a form from which it can be moved back."""
 

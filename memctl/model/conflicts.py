@@ -1,0 +1,61 @@
+"""Settling the conflicts of a three-way merge, wholesale or one by one."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from memctl.model.errors import Conflict, NotFound, WrongUsage
+from memctl.model.items import Memory, Page
+from memctl.model.merging import Clash, Side
+
+
+class Settlement(Struct, frozen=True, kw_only=True):
+    """Which side wins. Only the fields in conflict take that side; the others are merged as usual."""
+
+    side: Side | None = None
+    """For every conflict that `each` does not name."""
+    each: dict[str, Side] = {}
+    """By an id, a prefix of one, an `external_id` or a page's slug."""
+
+    def winners(self, clashes: Sequence[Clash]) -> dict[str, Side]:
+        """By id, for those that it settles."""
+        wholesale = {clash.id: self.side for clash in clashes if self.side}
+        return wholesale | {_clash_named(clashes, given).id: side for given, side in self.each.items()}
+
+
+UNSETTLED = Settlement()
+
+
+class Conflicts(Struct, frozen=True):
+    version: str
+    """Where the head still is."""
+    conflicts: list[Clash]
+
+
+class MergeConflict(Conflict):
+    def __init__(self, version: str, clashes: list[Clash]) -> None:
+        self.found = Conflicts(version, clashes)
+        super().__init__(
+            f"{len(clashes):,} conflict{'s' * (len(clashes) != 1)} in {version}; nothing was changed",
+            hint="Settle all with --ours or --theirs, or each with --resolve ID=ours or --resolve ID=theirs.",
+            details=self.found,
+        )
+
+
+def _clash_named(clashes: Sequence[Clash], given: str) -> Clash:
+    found = [clash for clash in clashes if given in _names(clash)]
+    found = found or [clash for clash in clashes if given and clash.id.startswith(given)]
+    if len(found) > 1:
+        raise WrongUsage(f"{given!r} could be any of {len(found)} conflicts", hint="Give the whole id.")
+    if not found:
+        raise NotFound(f"there is no conflict in {given!r}", hint="Run it without --resolve to list them.")
+    return found[0]
+
+
+def _names(clash: Clash) -> Collection[str | None]:
+    sides = (clash.base, clash.ours, clash.theirs)
+    return {
+        clash.id,
+        *(item.external_id for item in sides if isinstance(item, Memory)),
+        *(item.slug for item in sides if isinstance(item, Page)),
+    }
