@@ -35,8 +35,13 @@ class Embedder:
             raise ModelUnavailable(
                 f"the model in {files.tokenizer.parent} is damaged", hint="Run `memctl model fetch`."
             ) from error
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        if hasattr(tokenizer, "compile"):
+            tokenizer.padding = tokenizer.truncation = None
+            tokenizer = tokenizer.compile()
+        else:
+            tokenizer.no_padding()
+            tokenizer.no_truncation()
+        self._tokenizer = tokenizer
 
     def query(self, text: str) -> Part:
         """The text's beginning."""
