@@ -14,10 +14,9 @@ from memctl.model.filters import Filter
 from memctl.model.hits import RecallOptions
 from memctl.model.memory_tests import MemoryTest, Report, judged
 from memctl.recall.embedder import embedder_for
-from memctl.recall.indexing import fill_vectors
-from memctl.recall.packing import packed
+from memctl.recall.indexing import fill_vectors, fill_within
 from memctl.recall.search import Searcher
-from memctl.storage import revisions, vectors
+from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 
 
@@ -51,8 +50,7 @@ def run_tests(access: Access, tx: Transaction, views: Sequence[View], tests: Seq
     if not tests:
         raise BadInput("there is no test to run", hint="Give at least one.")
     embedder = embedder_for(access)
-    for n, memory in revisions.memories(tx, vectors.awaiting(tx) & memories_in(tx, views)).items():
-        vectors.add(tx, n, *packed(embedder.parts(memory.text)))
+    fill_within(tx, embedder, memories_in(tx, views))
     searchers: dict[tuple[int, Filter], Searcher] = {}
     verdicts = []
     for test in tests:

@@ -1,78 +1,100 @@
-"""Finding the embedding model's files, and fetching them once."""
+"""What a folder holds of an embedding model."""
 
-import os
-import time
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Collection
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
 
-from memctl.access import Access
+from msgspec import Struct
+
+from memctl.model.encoding import fingerprint
 from memctl.model.errors import ModelUnavailable
-from memctl.places import user_home
-from memctl.settings.model import ModelSettings
+from memctl.recall.recipe import Recipe, damaged, read_recipe
+from memctl.settings.model import DEFAULT_MODEL
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
-RETRY_SECONDS = 600
-_FETCH_HINT = "Run `memctl model fetch` with a network, or set `model.folder` to a copy of the model."
+_PREFERRED_ONNX = ("model_quantized.onnx", "model.onnx")
+_DEFAULT_FINGERPRINT = "caa8d243d911f56bf6067a68"
+_SAMPLES = 64
+_SAMPLE_BYTES = 1024
 
 
-class ModelFiles(NamedTuple):
-    weights: Path
-    tokenizer: Path
+class ModelFiles(Struct, frozen=True):
+    folder: Path
+    weights: tuple[Path, ...]
+    recipe: Recipe
+
+    @property
+    def is_onnx(self) -> bool:
+        return self.weights[0].suffix == ".onnx"
+
+    def name(self) -> str:
+        """The hub's name where the path or the weights tell it, else the folder's."""
+        if self.folder.parent.name == "snapshots" and self.folder.parents[1].name.startswith("models--"):
+            return self.folder.parents[1].name.removeprefix("models--").replace("--", "/")
+        return DEFAULT_MODEL if self.fingerprint() == _DEFAULT_FINGERPRINT else self.folder.name
+
+    def fingerprint(self) -> str:
+        """The same for any copy of a model. Training changes weights throughout, so samples are enough."""
+        recipe = self.recipe
+        samples = [_sampled(path) for path in self.weights]
+        return fingerprint(samples, recipe.pooling, recipe.query_prompt, recipe.memory_prompt)
 
 
-def find(access: Access) -> ModelFiles | None:
-    """Looks without `huggingface_hub`, whose import takes longer than a recall."""
-    if folder := access.settings(ModelSettings).folder:
-        files = _files_in(Path(folder).expanduser())
-        if files is None:
-            raise ModelUnavailable(
-                f"{folder} does not hold {WEIGHTS} and {TOKENIZER}",
-                hint="Correct the setting `model.folder`.",
-            )
+def files_in(folder: Path) -> ModelFiles | None:
+    """Also takes a model's folder in the hub's cache, which holds its snapshots."""
+    for snapshot in (folder, *sorted(folder.glob("snapshots/*"))):
+        found = (*snapshot.glob("*"), *snapshot.glob("*/*"))
+        names = [path.relative_to(snapshot).as_posix() for path in found if path.is_file()]
+        recipe = read_recipe(snapshot)
+        if weights := weights_among(names, recipe):
+            return ModelFiles(snapshot, tuple(snapshot / name for name in weights), recipe)
+    return None
+
+
+def files_of_folder(folder: Path) -> ModelFiles:
+    if files := files_in(folder):
         return files
-    snapshots = _hub_cache(access.caller.env) / f"models--{REPOSITORY.replace('/', '--')}" / "snapshots"
-    return next(filter(None, map(_files_in, sorted(snapshots.glob("*")))), None)
-
-
-def find_or_fetch(access: Access) -> ModelFiles:
-    """After a failed download the next few minutes' commands do not wait for another."""
-    if files := find(access):
-        return files
-    failure = Path(access.places.data, "model-fetch-failed")
-    offline = access.caller.env.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on")
-    if offline or (failure.exists() and 0 <= time.time() - failure.stat().st_mtime < RETRY_SECONDS):
-        raise ModelUnavailable(f"the model {REPOSITORY} is not on this machine", hint=_FETCH_HINT)
-    try:
-        return fetch(access)
-    except ModelUnavailable:
-        if os.access(failure.parent, os.W_OK):
-            failure.touch()
-        raise
-
-
-def fetch(access: Access) -> ModelFiles:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import HfHubHTTPError
-
-    cache = _hub_cache(access.caller.env)
-    try:
-        return ModelFiles(
-            *(Path(hf_hub_download(REPOSITORY, name, cache_dir=cache)) for name in (WEIGHTS, TOKENIZER))
-        )
-    except (OSError, HfHubHTTPError) as error:
-        raise ModelUnavailable(f"the model {REPOSITORY} could not be fetched", hint=_FETCH_HINT) from error
-
-
-def _files_in(folder: Path) -> ModelFiles | None:
-    files = ModelFiles(folder / WEIGHTS, folder / TOKENIZER)
-    return files if all(path.is_file() for path in files) else None
-
-
-def _hub_cache(env: dict[str, str]) -> Path:
-    home = env.get("HF_HOME") or Path(
-        env.get("XDG_CACHE_HOME") or Path(user_home(env), ".cache"), "huggingface"
+    raise ModelUnavailable(
+        f"{folder} holds no model" if folder.is_dir() else f"{folder} is not a folder",
+        hint=f"It needs one .onnx file and {TOKENIZER}, or a saved sentence-transformers model.",
     )
-    return Path(env.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
+
+
+def weights_among(names: Collection[str], recipe: Recipe) -> list[str]:
+    """The ONNX file and its external data, if that is all it takes to run the model, else torch's files."""
+    graphs = sorted(name for name in names if name.endswith(".onnx") and not name.startswith("._"))
+    preferred = [name for wanted in _PREFERRED_ONNX for name in graphs if PurePosixPath(name).name == wanted]
+    if recipe.pooling and TOKENIZER in names and (preferred or len(graphs) == 1):
+        graph = (preferred or graphs)[0]
+        return sorted(name for name in names if name in (graph, f"{graph}_data", f"{graph}.data"))
+    if "config.json" not in names and "modules.json" not in names:
+        return []
+    by_module: dict[PurePosixPath, list[str]] = {}
+    for pattern in ("model*.safetensors", "pytorch_model*.bin"):
+        taken = set(by_module)
+        for path in sorted(map(PurePosixPath, names)):
+            if path.match(pattern) and path.parent not in taken:
+                by_module.setdefault(path.parent, []).append(str(path))
+    return [name for module in by_module.values() for name in module]
+
+
+def require_extra(name: str) -> None:
+    if find_spec("sentence_transformers") is None:
+        raise ModelUnavailable(
+            f"{name} comes with no ONNX file that memctl can run, so it needs the `models` extra",
+            hint="Install it with `pip install 'agent-memctl[models]'`.",
+        )
+
+
+def _sampled(path: Path) -> str:
+    try:
+        size = path.stat().st_size
+        digest = sha256(str(size).encode())
+        with path.open("rb", buffering=0) as file:
+            for sample in range(_SAMPLES):
+                file.seek(size * sample // _SAMPLES)
+                digest.update(file.read(_SAMPLE_BYTES))
+    except OSError as error:
+        raise damaged(path, error.strerror) from None
+    return digest.hexdigest()

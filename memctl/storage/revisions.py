@@ -7,6 +7,7 @@ from typing import cast
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.model.encoding import canonical, decode_item, digest
+from memctl.model.errors import BadInput
 from memctl.model.items import Item, Memory, type_name
 from memctl.model.times import microseconds
 from memctl.storage import facets, keywords, vectors
@@ -18,9 +19,13 @@ Numbers = Collection[int] | AbstractBitMap
 def put(tx: Transaction, item: Item) -> int:
     body = canonical(item)
     body_hash = digest(body)
-    known: int | None = tx.value("SELECT n FROM revisions WHERE hash = ?", body_hash)
-    if known:
-        return known
+    if known := tx.row("SELECT n, body IS NULL FROM revisions WHERE hash = ?", body_hash):
+        number, purged = known
+        if purged:
+            raise BadInput(
+                f"{item.id} was purged and cannot be brought back", hint="Write it anew if it is wanted."
+            )
+        return int(number)
     n = tx.insert(
         "INSERT INTO revisions (hash, type, item, created_at, expires_at, body) VALUES (?, ?, ?, ?, ?, ?)",
         *(body_hash, type_name(item), item.id, *time_columns(item), body),

@@ -1,0 +1,37 @@
+"""Which model made the stored vectors."""
+
+import msgspec
+from pyroaring import BitMap
+
+from memctl.storage.sqlite import Transaction
+
+
+class VectorModel(msgspec.Struct, frozen=True, kw_only=True):
+    name: str
+    fingerprint: str
+    """Vectors may be compared only where this is the same."""
+    dimensions: int
+    latin_only: bool
+
+
+def recorded(tx: Transaction) -> VectorModel | None:
+    """None until the first vector is stored."""
+    stored = tx.meta("vector_model")
+    return msgspec.json.decode(stored, type=VectorModel) if stored else None
+
+
+def record(tx: Transaction, model: VectorModel) -> None:
+    tx.set_meta("vector_model", msgspec.json.encode(model).decode())
+
+
+def still_awaiting(tx: Transaction, among: BitMap) -> BitMap:
+    return tx.numbers("SELECT revision FROM awaiting_vectors WHERE revision IN (?*)", among)
+
+
+def replace(tx: Transaction, model: VectorModel) -> None:
+    """Drop every vector, so that all memories wait for one from `model`."""
+    tx.run("INSERT INTO awaiting_vectors SELECT revision FROM vectors WHERE true ON CONFLICT DO NOTHING")
+    for table in ("vectors", "vector_signs"):
+        tx.run(f"DELETE FROM {table}")
+    record(tx, model)
+    tx.new_generation()
