@@ -60,6 +60,7 @@ class Access:
             if create:
                 self.create()
         if self.database.exists():
+            wait = min(wait, self.caller.patience or wait)
             opened = self.database.transaction(self.keys, write=True, durable=durable, wait=wait)
         else:
             opened = empty_store(self._start)

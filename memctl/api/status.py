@@ -1,33 +1,57 @@
 """The state of the store at a glance."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from memctl.access import Access
+from memctl.history.mount_states import selection_status
 from memctl.history.resolve import resolve
+from memctl.history.selection import choices
 from memctl.history.views import listed
 from memctl.model.filters import EVERYTHING
+from memctl.model.mounts import MountScope, MountStatus
+from memctl.model.notes import Note
 from memctl.storage import vectors
+from memctl.storage.sqlite import Transaction
 
 
 class Status(Struct, frozen=True, kw_only=True):
-    head: str
-    version: str
+    head: str | None
+    """None, like `version`, if the current head was deleted."""
+    version: str | None
     memories: int
     store: str
     exists: bool
     key: str
     awaiting_vectors: int
+    mounts: list[MountStatus]
+    mount_scope: MountScope | None
+    """Whose list `mounts` is. None where nobody has one, so that the current head is read."""
+    mount_place: str | None
+    notes: list[Note]
 
 
-def status(access: Access) -> Status:
+def status(access: Access, session: str | None = None) -> Status:
     with access.reading() as tx:
-        view = resolve(access, tx, None)
+        views = [resolve(access, tx, None)] if access.caller.head or choices(access, tx).head() else []
+        selection = selection_status(access, tx, session)
         return Status(
-            head=view.head.name,
-            version=view.label,
-            memories=len(listed(tx, [view], EVERYTHING, access.now())),
+            head=views[0].head.name if views else None,
+            version=views[0].label if views else None,
+            memories=len(listed(tx, views, EVERYTHING, access.now())),
             store=access.places.store,
             exists=access.database.exists(),
             key=access.places.key,
             awaiting_vectors=len(vectors.awaiting(tx)),
+            mounts=selection.mounts,
+            mount_scope=selection.scope,
+            mount_place=selection.place,
+            notes=list(_notes(access, tx)),
         )
+
+
+def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
+    """Each feature's part must cost the same in a store of any size."""
+    if waiting := len(vectors.awaiting(tx)):
+        yield Note("model", f"Memories without a vector: {waiting:,}. Run `memctl model fetch`.", True)

@@ -111,10 +111,11 @@ class Store:
         """Short for `search.recall`, which takes more options."""
         return self.search.recall(query, k=k, where=where)
 
-    def status(self) -> "Status":
+    def status(self, *, session: str | None = None) -> "Status":
+        """The current head, the mounts, and what needs attention."""
         from memctl.api.status import status
 
-        return status(self._access)
+        return status(self._access, session)
 
     def close(self) -> None:
         self._access.database.close()

@@ -43,6 +43,8 @@ class Caller(Struct, frozen=True, kw_only=True):
     listener: Listener
     request: str | None = None
     """Names one command, so that running it again after a crash cannot write twice."""
+    patience: float | None = None
+    """How many seconds a write waits for another writer, where the usual two minutes are too long."""
 
     @property
     def head(self) -> str | None:

@@ -5,26 +5,35 @@ from typing import TYPE_CHECKING
 
 from memctl.cli.app import App
 from memctl.cli.command import command
+from memctl.cli.mounts import mount_lines, session_option
 from memctl.cli.output import Line
 from memctl.cli.render import counted
+from memctl.model.mounts import Selection
 
 if TYPE_CHECKING:
     from memctl.api.status import Status
 
 
-@command("memctl status")
-def status(app: App) -> None:
-    """Show the current head, where the store is, and anything that needs attention."""
-    result = app.store.status()
+@command("memctl status", "memctl status --session 4f2a")
+@session_option
+def status(app: App, session: str | None) -> None:
+    """Show the current head, the mounts, where the store is, and anything that needs attention."""
+    result = app.store.status(session=session)
     app.show(result, _lines(result))
 
 
 def _lines(status: "Status") -> Iterator[Line]:
-    yield ["On ", (status.version, "bold"), f", {counted(status.memories, 'memory')}"]
+    if status.version:
+        yield ["On ", (status.version, "bold"), f", {counted(status.memories, 'memory')}"]
+    else:
+        yield "The current head was deleted; choose another with `memctl switch NAME`.", "yellow"
+    if status.mount_place:
+        yield from mount_lines(
+            Selection(
+                head=status.head, scope=status.mount_scope, place=status.mount_place, mounts=status.mounts
+            )
+        )
     yield f"Store: {status.store}" + ("" if status.exists else " (the first write creates it)")
     yield f"Key:   {status.key}"
-    if status.awaiting_vectors:
-        yield (
-            f"{counted(status.awaiting_vectors, 'memory')} without a vector; run `memctl model fetch`.",
-            "yellow",
-        )
+    for note in status.notes:
+        yield note.message, "yellow" if note.attention else ""
