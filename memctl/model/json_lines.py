@@ -50,6 +50,8 @@ def json_lines(
 def json_object(text: str) -> Given:
     if text.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
         raise conflict_marker()
+    if text.startswith(("```", "//", "#")):
+        raise BadInput("a code fence or a comment, which JSON cannot hold", hint="Remove that line.")
     try:
         record = _OBJECT.decode(text)
     except RecursionError:

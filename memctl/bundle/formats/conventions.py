@@ -1,5 +1,6 @@
 """What only the whole file can tell: its scale of importance, and whether 01/02/2024 is in January."""
 
+import re
 from datetime import datetime
 from functools import lru_cache, partial
 
@@ -39,6 +40,11 @@ class Conventions:
         for name in _TIMES:
             if name in given:
                 written = str(given[name])
+                if re.fullmatch(r"\d{5}(?:[.,]\d+)?", written):
+                    raise BadInput(
+                        f"{written!r} looks like a spreadsheet's count of days, not a date",
+                        hint="Format the column as dates, and save the file again.",
+                    )
                 first, second = day_and_month(written) or (0, 0)
                 if first != second:
                     sort = "day first" if first > 12 else "month first" if second > 12 else "either first"

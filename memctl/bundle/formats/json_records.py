@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from memctl.bundle.formats.fields import Entry, Record, field_named, memory_fields
+from memctl.bundle.formats.mem0 import replay_history
 from memctl.model.encoding import canonical, decode_item
 from memctl.model.errors import BadInput
 from memctl.model.fields import Given
@@ -37,7 +38,7 @@ def _is_canonical(text: str) -> bool:
 
 
 def records_of(values: Iterable[tuple[str, Any]]) -> Iterator[Record]:
-    for place, value in values:
+    for place, value in replay_history(values):
         try:
             for entry in _entries(value):
                 yield place, entry

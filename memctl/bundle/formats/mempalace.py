@@ -19,7 +19,7 @@ def is_room(head: str) -> bool:
 def read_room(lines: Iterable[str], name: str) -> Iterator[Record]:
     tags: list[str] = []
     place, drawer, quoted = name, Given(), list[str]()
-    for number, line in enumerate((line.rstrip("\r\n") for line in lines), 1):
+    for number, line in enumerate((line.rstrip() for line in lines), 1):
         if line.startswith(">"):
             quoted.append(line[1:].removeprefix(" "))
         elif line.startswith("## "):

@@ -19,6 +19,7 @@ from memctl.model.json_lines import conflict_marker, text_lines
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
+_NUMBER_OR_DATE = re.compile(r"\d+[.,/-][\d.,:/ T-]+")
 # What a spreadsheet would run or turn into a number, date or truth value, and what reading would trim.
 _NEEDS_APOSTROPHE = re.compile(
     r"'*+(?:[\s=+@＝＋－＠-]|[\d.($][\d.,:/%eE()+ -]*+\Z|(?i:true|false)\Z)|.*(?:\r|\s\Z)", re.DOTALL
@@ -33,7 +34,12 @@ def find_header(head: list[str], *, alone: bool) -> tuple[int, str] | None:
             cells = [cell.strip().strip("\"'") for cell in line.split(delimiter)]
             fields = set(map(field_named, cells)) - {None}
             several = len(cells) > 1
-            if "text" in fields and (several or alone) and (len(fields), several) > best:
+            # "fact" and "note" are names for the text column, and also values in the rows of other tables.
+            if "text" not in fields and len(fields) > 1 and not found:
+                return None
+            if "text" not in fields or any(map(_NUMBER_OR_DATE.fullmatch, cells)):
+                continue
+            if (several or alone) and (len(fields), several) > best:
                 best, found = (len(fields), several), (index, delimiter)
         # A title such as "Memory" looks like a header of one column, so a better one may yet follow.
         if best[0] > 1 or (best[1] and line.strip()[-1] not in _DELIMITERS):
@@ -49,7 +55,7 @@ def read_table(file: BinaryIO, name: str, header_index: int, delimiter: str) -> 
         raise BadInput(f"{place}: two columns are named {twice!r}", hint="Rename one of them.")
     not_a_turn = {each: None for each in names if field_named(each) == "turn"}
     for place, cells in rows:
-        if any(cells) and cells != header:
+        if any(cells) and cells not in (header, ["```"]):
             try:
                 if any(cells[len(names) :]):
                     raise BadInput(
