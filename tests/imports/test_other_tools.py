@@ -104,7 +104,8 @@ def test_okf(memctl, save, imported):
 
 def test_notes_give_a_memory_for_each_bullet_or_paragraph(save, imported):
     note = (
-        "# CLAUDE.md\n\nUse uv\nfor everything.\n\n<!-- draft -->\n\n## Testing\n- Before a push:\n  - run ruff\n"
+        "# CLAUDE.md\n\nUse uv\nfor everything.\n\n<!-- draft -->\n\n## Testing\n"
+        "- Before a push:\n  - run ruff\n"
         "- Run it so\n  ```sh\n  # not a heading\n  ```\n\n## Ports\n| App | Port |\n|--|--|\n| web | 80 |\n"
     )
     assert {text: memory["tags"] for text, memory in imported(save("CLAUDE.md", note)).items()} == {

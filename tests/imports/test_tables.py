@@ -6,9 +6,10 @@ SAVED = {
     "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "title and empty rows": "Memory,,,\nExported in March,,,\n,,,\n" + CLEAN + ",,,\n\n",
-    "German": "Text;Importance;Tags;Created At\nShip, then rest;0,8;ops;15.03.2024\nCafé;0,25;a, b;02.11.2024",
+    "German": "Text;Importance;Tags;Created\nShip, then rest;0,8;ops;15.03.2024\nCafé;0,25;a, b;02.11.2024",
     "sep line": "sep=;\ntext;importance;tags;date\nShip, then rest;80%;ops;3/15/24\nCafé;25%;a|b;11/2/24\n",
-    "tabs, tens": "MEMORY\tImportance\tTag\tDATE\nShip, then rest\t8\tops\t15/3/2024\nCafé\t2.5\t#a #b\t2/11/2024",
+    "tabs, tens": "MEMORY\tImportance\tTag\tDATE\n"
+    "Ship, then rest\t8\tops\t15/3/2024\nCafé\t2.5\t#a #b\t2/11/2024",
     "fenced": f"```csv\n{CLEAN}```\n",
 }
 

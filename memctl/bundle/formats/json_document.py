@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, BinaryIO
 
 import ijson
@@ -17,25 +17,34 @@ _CHUNK = 256 * limits.KIB
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
-def json_document(file: BinaryIO, name: str) -> Iterator[tuple[str, Any]]:
-    """The elements of an array, or of an object's arrays named in `COLLECTIONS`, or the object itself."""
-    events = _Events(file, name)
+def json_document(
+    file: BinaryIO,
+    name: str,
+    *,
+    collections: Collection[str] = COLLECTIONS,
+    limit: int = limits.MEMORIES_LINE_BYTES,
+) -> Iterator[tuple[str, Any]]:
+    """The elements of an array, or of an object's arrays named in `collections`, or the object itself.
+
+    `limit` is the most bytes that one of them may take.
+    """
+    events = _Events(file, name, limit)
     for event, value in events:
         if event == "start_array":
             yield from events.elements()
         elif event == "start_map":
-            yield from _members(events)
+            yield from _members(events, collections)
         else:
             yield events.place, value
 
 
-def _members(events: "_Events") -> Iterator[tuple[str, Any]]:
+def _members(events: "_Events", collections: Collection[str]) -> Iterator[tuple[str, Any]]:
     place, record, is_collection = events.place, dict[str, Any](), False
     for event, key in events:
         if event == "end_map":
             break
         event, value = next(iter(events))
-        named = event == "start_array" and key.lower() in COLLECTIONS
+        named = event == "start_array" and key.lower() in collections
         if named and not any(field_named(each) == "text" for each in record):
             is_collection = True
             yield from events.elements()
@@ -48,8 +57,8 @@ def _members(events: "_Events") -> Iterator[tuple[str, Any]]:
 class _Events:
     """The parser's events. It is fed a line at a time, so that `place` is where the last one ended."""
 
-    def __init__(self, file: BinaryIO, name: str) -> None:
-        self._name = name
+    def __init__(self, file: BinaryIO, name: str, limit: int) -> None:
+        self._name, self._limit = name, limit
         self._line = 1
         self._unclaimed = 0
         """Bytes read since the last record ended."""
@@ -91,8 +100,8 @@ class _Events:
                 yield from parsed
                 parsed.clear()
                 self._unclaimed += len(chunk)
-                if self._unclaimed > limits.MEMORIES_LINE_BYTES + _CHUNK:
-                    raise limits.too_long("one record", limits.MEMORIES_LINE_BYTES).at(self.place)
+                if self._unclaimed > self._limit + _CHUNK:
+                    raise limits.too_long("one record", self._limit).at(self.place)
                 ended, chunk = chunk.endswith(b"\n"), file.readline(_CHUNK)
                 self._line += ended and bool(chunk)
             parser.close()
