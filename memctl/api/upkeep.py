@@ -1,8 +1,13 @@
 """Checking, erasing, shrinking and copying the store."""
 
+from collections.abc import Sequence
+from datetime import timedelta
+
 from memctl.api.group import Group
 from memctl.model.versions import PLAIN_WRITE
 from memctl.upkeep.fsck import Checked, check, repair
+from memctl.upkeep.gc import GRACE, Collected, collect
+from memctl.upkeep.purge import Purged, purge
 
 
 class Upkeep(Group):
@@ -16,3 +21,14 @@ class Upkeep(Group):
         if checked.repaired:
             self._embed_written(PLAIN_WRITE, checked.revisions or 0)
         return checked
+
+    def purge(self, memory_ids: Sequence[str], *, dry_run: bool = False) -> Purged:
+        """Erase memories from every version of every head, and from the file. It cannot be undone."""
+        return purge(self._access, memory_ids, dry_run=dry_run)
+
+    def gc(self, older_than: timedelta, grace: timedelta = GRACE, *, dry_run: bool = False) -> Collected:
+        """Drop the versions that no head has been at for `older_than`, unless something holds them.
+
+        Whatever was done within `grace` can still be undone afterwards.
+        """
+        return collect(self._access, older_than, grace, dry_run=dry_run)

@@ -103,8 +103,8 @@ def steps(tx: Transaction) -> Iterator[Step]:
             # What a cut replaced may have gone with its parent.
             if 0 in entered or (0 in left and cut is None):
                 raise Unsound(f"a revision that {_label(tx, n)} names is missing")
-            left.discard(0)
-            left, entered = left - purged, entered - purged
+            # Written again since `gc`, such a revision is a new one under an old hash.
+            left, entered = (left - purged if cut is None else left & before), entered - purged
             if cut is None and (not left.issubset(before) or entered.intersect(before)):
                 raise Unsound(f"the changes of {_label(tx, n)} do not fit the version before it")
             toggled = left | entered
