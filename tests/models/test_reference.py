@@ -9,7 +9,7 @@ from huggingface_hub import hf_hub_download, snapshot_download
 from memctl.recall.embedder import load
 from memctl.recall.model_files import files_of_folder
 
-library = pytest.importorskip("sentence_transformers")
+library = pytest.importorskip("sentence_transformers", reason="needs the `models` extra")
 
 TEXTS = [
     "Invoices go out on the 3rd",
