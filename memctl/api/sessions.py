@@ -54,6 +54,7 @@ class Sessions(Group):
         with access.writing(create=True) as tx:
             turn = log.append(tx, session, said, access.now(), source=source, user=user, agent=agent)
             summarize_if_due(tx, session, settings)
+            log.note_arrival(access, tx, session)
         if redacted:
             access.notice(f"Credentials redacted: {redacted}.")
         return turn

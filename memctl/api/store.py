@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from memctl.api.sleep import Sleep
     from memctl.api.status import Status
     from memctl.api.tests import Tests
+    from memctl.api.transcripts import Transcripts
     from memctl.api.upkeep import Upkeep
     from memctl.api.usage import Usage
     from memctl.model.hits import Hit
@@ -71,6 +72,7 @@ class Store:
     usage: "_Lazy[Usage]" = _Lazy()
     bundles: "_Lazy[Bundles]" = _Lazy()
     sessions: "_Lazy[Sessions]" = _Lazy()
+    transcripts: "_Lazy[Transcripts]" = _Lazy()
     pages: "_Lazy[Pages]" = _Lazy()
     intake: "_Lazy[Intake]" = _Lazy()
     sleep: "_Lazy[Sleep]" = _Lazy()

@@ -1,9 +1,11 @@
 """Adding turns to a session, and reading them back."""
 
+import os
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from memctl.access import Access
 from memctl.model import limits
 from memctl.model.context_block import without_context
 from memctl.model.credentials import redact, refuse_credentials
@@ -49,6 +51,18 @@ def check_turn(said: Said) -> None:
         raise BadInput("the turn's text is empty", hint="Give what was said.")
 
 
+def enter(tx: Transaction, session: str, time: datetime, *, user: str | None, **labels: str | None) -> None:
+    """Start the session, unless it is there."""
+    sessions.add(tx, session, time, user=user, **labels)
+    if user is not None and (found := sessions.get(tx, session)) and found.user != user:
+        raise Conflict(f"session {session!r} is not {user}'s", hint="Choose another id for the session.")
+
+
+def note_arrival(access: Access, tx: Transaction, session: str, folder: str | None = None) -> None:
+    """Call it after adding turns. `folder` is where the agent works; by default, where the caller is."""
+    sessions.set_folder(tx, session, os.fsencode(folder or access.caller.cwd))
+
+
 def append(
     tx: Transaction,
     session: str,
@@ -61,9 +75,7 @@ def append(
 ) -> Turn:
     """Add a cleaned turn at the session's position, unless `ingest` has only just read that turn."""
     time = said.time or now
-    sessions.add(tx, session, time, source=source, user=user, agent=agent)
-    if user is not None and (found := sessions.get(tx, session)) and found.user != user:
-        raise Conflict(f"session {session!r} is not {user}'s", hint="Choose another id for the session.")
+    enter(tx, session, time, source=source, user=user, agent=agent)
     latest = turns.way_back(tx, session, _LAG_TURNS)
     for turn in transcripts.not_yet_appended(tx, session, turns.digest_of(said)):
         if turn.number in latest or abs(turn.time - time) < _LAG:

@@ -39,9 +39,15 @@ def add(
 ) -> None:
     """Does nothing if the session is there."""
     tx.run(
-        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, 0, NULL, NULL, NULL) ON CONFLICT (id) DO NOTHING",
+        "INSERT INTO sessions (id, title, source, owner, agent, started_at, updated_at, turns)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT (id) DO NOTHING",
         *(session, title, source, user, agent, time.isoformat(), time.isoformat()),
     )
+
+
+def set_folder(tx: Transaction, session: str, folder: bytes) -> None:
+    """A session stays with the folder in which it began."""
+    tx.run("UPDATE sessions SET folder = ? WHERE id = ? AND folder IS NULL", folder, session)
 
 
 def move(tx: Transaction, session: str, position: int | None) -> None:

@@ -61,6 +61,11 @@ def times_read(tx: Transaction, session: str, digest: str, up_to: int) -> int:
     return int(tx.value(sql, session, digest, up_to))
 
 
+def went_back_since(tx: Transaction, head: int, version_number: int) -> bool:
+    sql = "SELECT 1 FROM versions WHERE line = ? AND number > ? AND action IN ('rollback', 'undo') LIMIT 1"
+    return bool(tx.value(sql, head, version_number))
+
+
 def bookmark(tx: Transaction, file: str) -> bytes | None:
     body: bytes | None = tx.value("SELECT body FROM bookmarks WHERE file = ?", file)
     return body

@@ -12,7 +12,8 @@ CREATE TABLE sessions (
     turns INTEGER NOT NULL,
     position INTEGER,
     summary TEXT,
-    summarized INTEGER
+    summarized INTEGER,
+    folder BLOB
 ) WITHOUT ROWID;
 
 -- An erased turn keeps its row with `text` NULL, so that its transcript cannot bring it back.
@@ -40,5 +41,5 @@ CREATE TABLE turns (
 CREATE INDEX turns_by_digest ON turns (session, digest, key);
 CREATE INDEX turns_by_key ON turns (session, key, parent);
 
--- How far each transcript has been read, under a fingerprint of its path.
+-- How far each transcript has been read, and each session captured into each head, under a fingerprint.
 CREATE TABLE bookmarks (file TEXT PRIMARY KEY, body BLOB NOT NULL) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""Reading other programs' transcripts and exports. Nothing here touches the store."""
