@@ -8,8 +8,9 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import Callback
+from memctl.cli.diff_lines import changed_text_lines
 from memctl.cli.output import Line
-from memctl.cli.render import item_line, short_id
+from memctl.cli.render import item_line, short_id, shortened
 from memctl.cli.word_diff import field_value
 from memctl.model.conflicts import MergeConflict, Settlement
 from memctl.model.merging import Clash, Side
@@ -56,6 +57,10 @@ def conflict_lines(clashes: Sequence[Clash]) -> Iterator[Line]:
                 yield [label, *item_line(item)[1:], *values]
             elif name != "base":
                 yield [label, ("  (removed)", "dim")]
+        ours, theirs = (getattr(item, "text", "") for item in (clash.ours, clash.theirs))
+        if "text" in clash.fields and any(shortened(text) != text for text in (ours, theirs)):
+            yield "  from ours to theirs:", "bold"
+            yield from changed_text_lines(ours, theirs)
 
 
 def _choice(given: str) -> tuple[str, Side]:

@@ -4,15 +4,25 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import command
-from memctl.cli.render import change_lines
+from memctl.cli.diff_lines import markdown_lines, text_lines
 
 
-@command("memctl diff v4", "memctl diff main work --exit-code")
+@command(
+    "memctl diff v4", "memctl diff main work --exit-code", "memctl diff main@yesterday --format markdown"
+)
 @click.argument("before", metavar="A")
 @click.argument("after", metavar="[B]", required=False)
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ.")
-def diff(app: App, before: str, after: str | None, exit_code: bool) -> None:
-    """Show what differs between A and B. B is the current head unless given."""
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    help="Markdown suits a pull request.",
+)
+def diff(app: App, before: str, after: str | None, exit_code: bool, form: str) -> None:
+    """Show what differs between A and B, word by word. B is the current head unless given."""
+    app.json |= form == "json"
     result = app.store.history.diff(before, after)
-    app.show(result, change_lines(result))
+    app.show(result, markdown_lines(result) if form == "markdown" else text_lines(result))
     app.exit_code = int(exit_code and not result.is_empty())
