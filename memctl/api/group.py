@@ -1,6 +1,7 @@
 """What the API's groups share."""
 
 from memctl.access import Access
+from memctl.model.diff import Outcome
 from memctl.model.versions import Write
 
 
@@ -16,3 +17,8 @@ class Group:
             from memctl.recall.indexing import fill_after_write
 
             fill_after_write(self._access, count)
+
+    def _embed_combined(self, write: Write, *outcomes: Outcome) -> None:
+        """Merging two revisions of a memory can make a third, which has no vector yet."""
+        if count := sum(len(each.added) + len(each.changed) for each in outcomes):
+            self._embed_written(write, count)

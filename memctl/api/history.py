@@ -74,9 +74,10 @@ class History(Group):
             target = resolve(self._access, draft.tx, ref)
             revert(draft, target, settle)
             refuse_if_foreign(draft, target)
+            settle.refuse_unused(draft.settled)
 
         result = change_head(self._access, "revert", write, change)
-        self._embed_written(write, len(result.changed))
+        self._embed_combined(write, result)
         return result
 
     def revert_cascade(
@@ -108,6 +109,6 @@ class History(Group):
                 outcome(tx, draft.base, draft.commit(write.message), dry_run=write.dry_run)
                 for draft in cascade.drafts
             )
-        self._embed_written(write, len(first.changed))
+        self._embed_combined(write, first, *others)
         changed = [each for each in others if not each.is_empty()]
         return Cascaded(**asdict(first), others=changed, plan=plan, because=cascade.because)

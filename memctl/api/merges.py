@@ -55,24 +55,25 @@ class Merges(Group):
 
         def change(draft: Draft) -> None:
             merge(draft, resolve(self._access, draft.tx, ref), settle)
+            settle.refuse_unused(draft.settled)
             if require is not None:
                 reports.append(memory_tests.run_on_draft(draft, require))
                 if reports[0].failed:
                     raise RequirementFailed(reports[0])
 
         outcome = change_head(self._access, "merge", write, change)
-        self._embed_written(write, len(outcome.changed))
+        self._embed_combined(write, outcome)
         return MergeOutcome(**asdict(outcome), tests=next(iter(reports), None))
 
     def cherry_pick(
         self, ref: str, *, settle: Settlement = UNSETTLED, write: Write = PLAIN_WRITE
     ) -> MergeOutcome:
         """Make in the current head the changes of the one version REF."""
-        outcome = change_head(
-            self._access,
-            "cherry-pick",
-            write,
-            lambda draft: cherry_pick(draft, resolve(self._access, draft.tx, ref), settle),
-        )
-        self._embed_written(write, len(outcome.changed))
+
+        def change(draft: Draft) -> None:
+            cherry_pick(draft, resolve(self._access, draft.tx, ref), settle)
+            settle.refuse_unused(draft.settled)
+
+        outcome = change_head(self._access, "cherry-pick", write, change)
+        self._embed_combined(write, outcome)
         return MergeOutcome(**asdict(outcome))

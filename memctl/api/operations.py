@@ -67,7 +67,7 @@ class Operations(Group):
                 outcomes = undo(opened, recorded, SUBJECTS, settle, write)
             first, *others = outcomes or [self._no_change(tx, write)]
             undone = _entry(tx, recorded)
-        self._embed_written(write)
+        self._embed_combined(write, first, *others)
         return Undone(**asdict(first), others=others, undone=undone)
 
     def _no_change(self, tx: Transaction, write: Write) -> Outcome:

@@ -47,6 +47,7 @@ class Cascade:
                 for copied in revisions.ids(self.tx, self._brought & draft.live).values():
                     draft.put(old[copied])
         refuse_if_foreign(first, target)
+        settlement.refuse_unused([clash for draft in self.drafts for clash in draft.settled])
         fresh = self._gone | self._reworded
         while fresh:
             fresh = self._take_out_dependents_of(fresh)

@@ -33,11 +33,12 @@ def apply_changes(
     by_id: bool = False,
 ) -> None:
     """With `by_id`, a change does not follow its memory to one with the same text and another id."""
-    if draft.live == before and not settlement.each:
+    if draft.live == before:
         draft.replace_all(after)
         return
     sides = _sides(draft.tx, before, draft.live, after, by_id)
     merged = three_way(*sides.items())
+    draft.settled += merged.conflicts
     if winners := settlement.winners(merged.conflicts):
         merged = three_way(*sides.items(), lambda clash: winners.get(clash.id))
     if merged.conflicts:

@@ -6,6 +6,7 @@ from memctl.access import Access
 from memctl.history.views import View, view_of
 from memctl.model.encoding import digest
 from memctl.model.items import Item
+from memctl.model.merging import Clash
 from memctl.model.versions import HEAD_VERSION, Move, Version, VersionObject
 from memctl.storage import heads, revisions, versions
 from memctl.storage.ancestry import Ancestry
@@ -28,6 +29,8 @@ class Draft:
         self.restores: Version | None = None
         self.reverts: Version | None = None
         self.stepped = False
+        self.settled: list[Clash] = []
+        """The conflicts that were met on the way."""
         self._moves = moves
 
     def get(self, item_id: str) -> Item | None:

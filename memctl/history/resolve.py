@@ -1,6 +1,7 @@
 """From a REF to the version that it names."""
 
 import re
+from bisect import bisect_right
 
 from memctl.access import Access
 from memctl.history.selection import current_head, mounted_views
@@ -73,10 +74,10 @@ def _numbered(tx: Transaction, head: Head, tip: Version, number: int) -> Version
 
 def _at_time(access: Access, tx: Transaction, head: Head, tip: Version, spelled: str) -> Version:
     moment = parse_time(spelled, access.caller.now(), end_of_day=True)
-    version = next((each for each in lineage.walk(tx, tip) if each.time <= moment), None)
-    if version is None:
+    made = bisect_right(range(tip.number + 1), moment, key=lambda n: _numbered(tx, head, tip, n).time)
+    if not made:
         raise NotFound(f"{head.name} has no version as old as {spelled}", hint=_log_hint(head))
-    return version
+    return _numbered(tx, head, tip, made - 1)
 
 
 def _log_hint(head: Head) -> str:

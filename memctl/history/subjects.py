@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from memctl.access import Access
 from memctl.model.versions import Move
 from memctl.storage.sqlite import Transaction
 
@@ -21,3 +22,8 @@ class Subject:
     """Raises a `MemctlError` for a value that cannot be set any more."""
     describe: Callable[[Transaction, Move], str]
     """A few words for `op log`."""
+    carry_out: Callable[[Access, Transaction, Move], None] | None = None
+    """For what lies outside the store, such as files: makes it match a move that `undo` has just made.
+
+    It runs last and never in a dry run. If it raises, nothing in the store is undone.
+    """

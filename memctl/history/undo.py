@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from memctl.history.diff import outcome
+from memctl.history.draft import Draft
 from memctl.history.names import HEAD_NAME
 from memctl.history.revert import revert
 from memctl.history.subjects import Subject
@@ -53,12 +54,20 @@ def undo(
     if any(move.subject not in (HEAD_VERSION, *subjects) for move in recorded.moves):
         raise Conflict(f"operation {recorded.n} ({recorded.kind}) cannot be undone", hint=_NAME_ANOTHER)
     opened.undoes = recorded.n
-    outcomes = []
+    outcomes, settled = [], []
     for move in reversed(recorded.moves):
         if move.subject == HEAD_VERSION:
-            outcomes.append(_undo_version(opened, recorded, move, settlement, write))
+            draft = _without_version(opened, recorded, move, settlement)
+            settled += draft.settled
+            outcomes.append(
+                outcome(opened.tx, draft.base, draft.commit(write.message), dry_run=write.dry_run)
+            )
         else:
             _set_back(opened, recorded, subjects[move.subject], move)
+    settlement.refuse_unused(settled)
+    for move in () if write.dry_run else opened.moves:
+        if move.subject in subjects and (carry_out := subjects[move.subject].carry_out):
+            carry_out(opened.access, opened.tx, move)
     return outcomes[::-1]
 
 
@@ -70,9 +79,7 @@ def _steps_back(tx: Transaction, recorded: Operation) -> bool:
     return backwards
 
 
-def _undo_version(
-    opened: OpenOperation, recorded: Operation, move: Move, settlement: Settlement, write: Write
-) -> Outcome:
+def _without_version(opened: OpenOperation, recorded: Operation, move: Move, settlement: Settlement) -> Draft:
     tx, head = opened.tx, heads.get(opened.tx, int(move.key))
     if heads.name_of(tx, head.n) is None:
         raise Conflict(
@@ -82,7 +89,7 @@ def _undo_version(
     draft, target = opened.draft(head), view_of(tx, head, versions.get(tx, int(move.after or 0)))
     revert(draft, target, settlement)
     draft.summary = f"undo {recorded.kind} of {target.label}"
-    return outcome(tx, draft.base, draft.commit(write.message), dry_run=write.dry_run)
+    return draft
 
 
 def _set_back(opened: OpenOperation, recorded: Operation, subject: Subject, move: Move) -> None:

@@ -20,7 +20,16 @@ class Settlement(Struct, frozen=True, kw_only=True):
     def winners(self, clashes: Sequence[Clash]) -> dict[str, Side]:
         """By id, for those that it settles."""
         wholesale = {clash.id: self.side for clash in clashes if self.side}
-        return wholesale | {_clash_named(clashes, given).id: side for given, side in self.each.items()}
+        named = ((_clash_named(clashes, given), side) for given, side in self.each.items())
+        return wholesale | {clash.id: side for clash, side in named if clash}
+
+    def refuse_unused(self, clashes: Sequence[Clash]) -> None:
+        """Call it with the conflicts of all heads. A mistyped name must not leave its conflict to `side`."""
+        for given in self.each:
+            if _clash_named(clashes, given) is None:
+                raise NotFound(
+                    f"there is no conflict in {given!r}", hint="Run it without --resolve to list them."
+                )
 
 
 UNSETTLED = Settlement()
@@ -42,14 +51,12 @@ class MergeConflict(Conflict):
         )
 
 
-def _clash_named(clashes: Sequence[Clash], given: str) -> Clash:
+def _clash_named(clashes: Sequence[Clash], given: str) -> Clash | None:
     found = [clash for clash in clashes if given in _names(clash)]
     found = found or [clash for clash in clashes if given and clash.id.startswith(given)]
-    if len(found) > 1:
-        raise WrongUsage(f"{given!r} could be any of {len(found)} conflicts", hint="Give the whole id.")
-    if not found:
-        raise NotFound(f"there is no conflict in {given!r}", hint="Run it without --resolve to list them.")
-    return found[0]
+    if (count := len({clash.id for clash in found})) > 1:
+        raise WrongUsage(f"{given!r} could be any of {count} conflicts", hint="Give the whole id.")
+    return next(iter(found), None)
 
 
 def _names(clash: Clash) -> Collection[str | None]:

@@ -195,7 +195,9 @@ class Machine(RuleBasedStateMachine):
 
     def take_out(self, head, version, side, call, undoes=None):
         takes_back = bool(version.merged or version.takes_back)
-        self.combine(head, call, version.state, version.parent.state, side, undoes=undoes, takes_back=takes_back)
+        self.combine(
+            head, call, version.state, version.parent.state, side, undoes=undoes, takes_back=takes_back
+        )
 
     @rule(head=picks, source=picks, version=picks, side=sides)
     def cherry_pick(self, head, source, version, side):
@@ -206,7 +208,9 @@ class Machine(RuleBasedStateMachine):
             states = (version.parent.state, version.state)
             self.combine(head, lambda settle: merges.cherry_pick(ref, settle=settle), *states, side)
 
-    @rule(head=picks, source=picks, side=sides, then=st.sampled_from([None, None, "undo", "rollback", "revert"]))
+    @rule(
+        head=picks, source=picks, side=sides, then=st.sampled_from([None, None, "undo", "rollback", "revert"])
+    )
     def merge(self, head, source, side, then):
         """A merge that is repeated does nothing. One that is taken back first does the same again."""
         if len(self.heads) < 2:
@@ -243,7 +247,13 @@ class Machine(RuleBasedStateMachine):
         base, unsure = merge_base(self.tips[head], theirs)
         ref = f"{source}@v{theirs.number}"
         self.combine(
-            head, lambda settle: merges.merge(ref, settle=settle), base, theirs.state, side, unsure, merged=theirs
+            head,
+            lambda settle: merges.merge(ref, settle=settle),
+            base,
+            theirs.state,
+            side,
+            unsure,
+            merged=theirs,
         )
 
     @rule(operation=st.none() | picks, side=sides)

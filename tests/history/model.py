@@ -82,7 +82,9 @@ def merge_base(ours, theirs):
     common = ours.ancestors() & theirs.ancestors()
     older = {each for version in common for each in version.ancestors() - {version}}
     first, *others = [version.state for version in common - older] or [{}]
-    return first, {key for other in others for key in first.keys() | other if first.get(key) != other.get(key)}
+    return first, {
+        key for other in others for key in first.keys() | other if first.get(key) != other.get(key)
+    }
 
 
 def added_on_both_sides(base, ours, theirs):

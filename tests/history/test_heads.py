@@ -4,7 +4,9 @@ import pytest
 
 
 def heads(memctl):
-    return {each["name"]: (each["version"], each["memories"]) for each in memctl.json("head", "list")["heads"]}
+    return {
+        each["name"]: (each["version"], each["memories"]) for each in memctl.json("head", "list")["heads"]
+    }
 
 
 def test_a_fork_starts_at_its_ref_and_goes_its_own_way(repo):
@@ -17,7 +19,8 @@ def test_a_fork_starts_at_its_ref_and_goes_its_own_way(repo):
 
 
 @pytest.mark.parametrize(
-    ("first", "second"), [("Work", "wORK"), ("caf\u00e9", "cafe\u0301"), ("straße", "STRASSE"), ("ops", "ｏｐｓ")]
+    ("first", "second"),
+    [("Work", "wORK"), ("caf\u00e9", "cafe\u0301"), ("straße", "STRASSE"), ("ops", "ｏｐｓ")],
 )
 def test_names_clash_after_normalising_and_folding(repo, first, second):
     repo.run("head", "new", first)
@@ -79,16 +82,27 @@ def test_every_form_of_ref(repo, work):
 
 
 def test_a_time_names_the_last_version_made_by_then(repo):
-    made = {each["version"]: each["time"] for each in repo.json("log")["versions"]}
-    assert len(repo.texts("--at", f"main@{made['main@v2']}")) == 2
+    made = repo.json("log")["versions"]
+    for version in made:
+        last = next(each for each in made if each["time"] == version["time"])
+        assert repo.json("log", f"main@{version['time']}")["versions"][0] == last
     assert "as old as yesterday" in repo.fails(3, "list", "--at", "main@yesterday")
 
 
 @pytest.mark.parametrize(
-    ("ref", "code"), [("nope", 3), ("v9", 3), ("main~3", 3), ("abcdef12", 3), ("", 2), ("main@", 2), ("a@b@c", 2)]
+    ("ref", "code"),
+    [("nope", 3), ("v9", 3), ("main~3", 3), ("abcdef12", 3), ("", 2), ("main@", 2), ("a@b@c", 2)],
 )
 def test_a_bad_ref_changes_nothing(repo, ref, code):
-    for command in (["rollback"], ["revert"], ["merge"], ["cherry-pick"], ["fork", "x"], ["tag", "x"], ["diff"]):
+    for command in (
+        ["rollback"],
+        ["revert"],
+        ["merge"],
+        ["cherry-pick"],
+        ["fork", "x"],
+        ["tag", "x"],
+        ["diff"],
+    ):
         repo.fails(code, *command, ref)
     assert len(repo.json("op", "log")["operations"]) == 2
     assert set(json.loads(repo.attempt("merge", ref, "--json").err)["error"]) >= {"code", "message", "hint"}

@@ -193,3 +193,9 @@ def test_require_tests_the_merged_result(memctl, repo, work):
     repo.fails(6, "merge", "work", "--require", "tests.yaml")
     assert memctl.json("merge", "work", "--require", "tests.yaml")["tests"]["passed"] == 1
     assert repo.json("show", "db")["text"] == "Production runs PostgreSQL"
+
+
+def test_a_conflict_at_the_end_of_a_long_text_is_shown(repo, work):
+    repo.run("edit", "db", "Some context. " * 50 + "Use MariaDB")
+    work.run("edit", "db", "Some context. " * 50 + "Use SQLite")
+    assert "Use [-MariaDB-]{+SQLite+}" in repo.attempt("merge", "work").out

@@ -168,3 +168,13 @@ def test_rollback_only_does_not_double_a_memory_that_was_written_again(repo):
     repo.run("forget", "db")
     repo.remember("Production runs Oracle", "--external-id", "db")
     assert "written again" in repo.fails(4, "rollback", "v1", "--only", "db")
+
+
+def test_a_conflict_in_one_head_of_a_cascade_is_settled_by_name(repo):
+    repo.run("edit", "db", "Production runs Oracle")
+    repo.run("fork", "work")
+    repo.run("edit", "db", "Production runs Oracle 23", "--head", "work")
+    assert "work@v4" in repo.fails(4, "revert", "v3", "--cascade", "--yes")
+    repo.fails(3, "revert", "v3", "--cascade", "--yes", "--ours", "--resolve", "typo=theirs")
+    cascade(repo, "v3", "--resolve", "db=theirs")
+    assert repo.texts() == repo.texts("--head", "work") == ["Production runs MySQL", STANDUP]

@@ -121,11 +121,13 @@ def test_the_operation_log_and_automatic_messages_hold_no_memory_text(repo, work
 
 
 def test_a_feature_makes_its_operation_undoable_with_a_subject(repo, monkeypatch):
+    carried_out = []
     position = Subject(
         "position",
         read=lambda tx, key: tx.meta(key) or None,
         write=lambda tx, key, value: tx.set_meta(key, value or ""),
         describe=lambda tx, move: f"{move.key} at {move.after}",
+        carry_out=lambda access, tx, move: carried_out.append((move.before, move.after)),
     )
     with repo.open() as store:
         with operation(store._access, "rewind") as opened:
@@ -136,7 +138,9 @@ def test_a_feature_makes_its_operation_undoable_with_a_subject(repo, monkeypatch
         assert "cannot be undone" in repo.fails(4, "undo")
 
         monkeypatch.setitem(SUBJECTS, position.name, position)
+        repo.run("undo", "--dry-run")
         assert "rewind: chat at 7" in repo.run("undo").out
+        assert carried_out == [("7", None)]
         with store._access.reading() as tx:
             assert position.read(tx, "chat") is None
     assert repo.texts() == BOTH
