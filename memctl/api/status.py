@@ -14,6 +14,7 @@ from memctl.model.mounts import MountScope, MountStatus
 from memctl.model.notes import Note
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
+from memctl.upkeep import keys
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -53,5 +54,6 @@ def status(access: Access, session: str | None = None) -> Status:
 
 def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     """Each feature's part must cost the same in a store of any size."""
+    yield from keys.status_notes(access, tx)
     if waiting := len(vectors.awaiting(tx)):
         yield Note("model", f"Memories without a vector: {waiting:,}. Run `memctl model fetch`.", True)

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
 
 from memctl.api.group import Group
 from memctl.model.versions import PLAIN_WRITE
 from memctl.upkeep.fsck import Checked, check, repair
 from memctl.upkeep.gc import GRACE, Collected, collect
 from memctl.upkeep.purge import Purged, purge
+from memctl.upkeep.restore import Restored, restore
+from memctl.upkeep.snapshot import Snapshot, take
 
 
 class Upkeep(Group):
@@ -32,3 +35,16 @@ class Upkeep(Group):
         Whatever was done within `grace` can still be undone afterwards.
         """
         return collect(self._access, older_than, grace, dry_run=dry_run)
+
+    def snapshot(
+        self, file: str | Path, *, keep: int | None = None, passphrase: str | None = None
+    ) -> Snapshot:
+        """Write one consistent, encrypted copy of the store. `keep` rotates FILE, FILE.1 and so on.
+
+        The store's key opens it, and so does `passphrase`, which is by default the store's own.
+        """
+        return take(self._access, self._access.caller.path(file).resolve(), keep, passphrase)
+
+    def restore(self, file: str | Path, *, passphrase: str | None = None) -> Restored:
+        """Replace the whole store with a snapshot. What was there is kept beside the store."""
+        return restore(self._access, self._access.caller.path(file).resolve(), passphrase)

@@ -57,6 +57,10 @@ class StoreBusy(StoreUnavailable):
     """Another writer held the store for longer than this one would wait."""
 
 
+class Locked(StoreUnavailable):
+    """The passphrase is missing or wrong."""
+
+
 class ModelUnavailable(StoreUnavailable):
     """The embedding model cannot be found, fetched or run."""
 

@@ -126,8 +126,11 @@ def upgrade(connection: apsw.Connection, path: str) -> None:
             )
         outdated = migrations.stored_format(tx) < len(migrations.steps())
     if outdated:
-        with sqlite.transaction(connection, write=True) as tx:
-            migrations.migrate(tx, migrations.stored_format(tx))
+        try:
+            with sqlite.transaction(connection, write=True) as tx:
+                migrations.migrate(tx, migrations.stored_format(tx))
+        except (apsw.SQLError, apsw.ConstraintError) as error:
+            raise migrations.failed(path, error) from error
 
 
 @contextmanager
@@ -146,20 +149,26 @@ def files_locked(places: Places) -> Iterator[None]:
 
 def create_store(places: Places, env: dict[str, str], fill: Fill) -> bool:
     """Make the key and the store, unless another process is first. The file appears whole."""
-    path, partial = Path(places.store), Path(f"{places.store}.new")
     with files_locked(places):
-        if path.exists():
+        if os.path.exists(places.store):
             return False
         keys.create_key(places)
-        key = keys.read_keys(places, env)[0]
-        # A journal left by a deleted store must not be replayed into the new one.
-        for leftover in (*sqlite.files_of(path), *sqlite.files_of(partial)):
-            leftover.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        with closing(sqlite.connect(str(partial), key, create=True)) as connection:
-            _set_up(connection, fill)
-        move_into_place(partial, path)
+        place_store(places, keys.read_keys(places, env)[0], lambda connection: _set_up(connection, fill))
     return True
+
+
+def place_store(places: Places, key: bytes, fill: Callable[[apsw.Connection], None]) -> None:
+    """Where there is no store, and with the files locked."""
+    path, partial = Path(places.store), Path(f"{places.store}.new")
+    # A journal left by a deleted store must not be replayed into the new one.
+    for leftover in (*sqlite.files_of(path), *sqlite.files_of(partial)):
+        leftover.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    with closing(sqlite.connect(str(partial), key, create=True)) as connection:
+        fill(connection)
+        # Closing would not say if the disk were too full for the journal's pages.
+        connection.pragma("wal_checkpoint", "truncate")
+    move_into_place(partial, path)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterable
+from itertools import chain, count
 from pathlib import Path
 
 
@@ -26,3 +27,9 @@ def move_into_place(finished: Path, path: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def unused_name(path: Path) -> Path:
+    """The path, or else the same with a number before its ending."""
+    numbered = (path.with_name(f"{path.stem}-{n}{path.suffix}") for n in count(2))
+    return next(each for each in chain([path], numbered) if not each.exists())

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from memctl.model.errors import StoreUnavailable
+from memctl.model.errors import Locked, StoreUnavailable
 from memctl.places import Places
 from memctl.storage import passphrases
-from memctl.storage.files import write_atomically
+from memctl.storage.files import unused_name, write_atomically
 
 KEY_BYTES = 32
 PASSPHRASE_VARIABLE = "MEMCTL_PASSPHRASE"
@@ -21,6 +21,10 @@ _LONGEST_FILE = 2**20
 
 Keys = tuple[bytes, ...]
 """Newest first. Older ones open older snapshots, and a store whose rotation was cut short."""
+
+
+class NoKey(StoreUnavailable):
+    """The key file is missing, or holds something else."""
 
 
 class KeyFile(Struct, frozen=True):
@@ -36,7 +40,7 @@ class KeyFile(Struct, frozen=True):
             return self.plain
         joined = passphrases.unwrap(self.wrapped, passphrase) if passphrase else None
         if joined is None:
-            raise StoreUnavailable(
+            raise Locked(
                 "the passphrase does not open the key" if passphrase else "the key is under a passphrase",
                 hint=f"Set {PASSPHRASE_VARIABLE} to it, or run `memctl key unlock`.",
             )
@@ -70,10 +74,11 @@ def read_file(path: str) -> KeyFile:
         if "wrapped" in named or (plain and all(len(key) == KEY_BYTES for key in plain)):
             return KeyFile(plain, named.get("wrapped"), named.get("keyring"))
     except OSError as error:
-        raise StoreUnavailable(f"cannot read the key {path}: {error.strerror}", hint=_HINT) from None
+        named_error = NoKey if isinstance(error, FileNotFoundError) else StoreUnavailable
+        raise named_error(f"cannot read the key {path}: {error.strerror}", hint=_HINT) from None
     except ValueError:
         pass
-    raise StoreUnavailable(f"{path} does not hold a key", hint=_HINT)
+    raise NoKey(f"{path} does not hold a key", hint=_HINT)
 
 
 def write_file(places: Places, file: KeyFile) -> None:
@@ -88,3 +93,10 @@ def create_key(places: Places) -> None:
     path = Path(places.key)
     if not (path.exists() or path.is_symlink()):
         write_file(places, KeyFile((new_key(),)))
+
+
+def set_aside(places: Places, ending: str) -> None:
+    """A key file is never overwritten by another key's: it may be all that opens some snapshot."""
+    path = Path(places.key)
+    if path.exists():
+        write_atomically(unused_name(path.with_name(f"key.{ending}")), [path.read_bytes()], mode=0o600)

@@ -35,3 +35,10 @@ def migrate(tx: Transaction, start: int) -> None:
             tx.run(script.read_text(encoding="utf-8"))
     tx.set_meta("format", str(len(steps())))
     tx.new_generation()
+
+
+def failed(store: str, error: Exception) -> StoreUnavailable:
+    return StoreUnavailable(
+        f"cannot bring {store} up to format {len(steps())}: {error}",
+        hint="It was left as it was, so the release that wrote it still reads it.",
+    )

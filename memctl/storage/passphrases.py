@@ -9,13 +9,16 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from types import ModuleType
 
-from memctl.model.errors import StoreUnavailable
+from memctl.model.errors import Locked, StoreUnavailable
 
 _SALT_BYTES = 16
 _SERVICE = "memctl"
 _PROCESS_SECRET = secrets.token_bytes(32)
-_derived: dict[bytes, bytes] = {}
-"""Wrapping keys that opened something, under a keyed hash of the passphrase and salt that gave them."""
+_derived: dict[bytes, tuple[bytes, bytes]] = {}
+"""By salt: a keyed hash of the passphrase that opened something, and the wrapping key that it gave.
+
+From then on this process tells that passphrase from any other without deriving a key.
+"""
 
 
 def wrap(secret: bytes, opener: str | bytes) -> str:
@@ -33,12 +36,14 @@ def unwrap(wrapped: str, opener: str | bytes) -> bytes | None:
     try:
         packed = b64decode(wrapped)
         salt = packed[:_SALT_BYTES]
-        slot = hmac.digest(_PROCESS_SECRET, repr((salt, opener)).encode(), "sha256")
-        key = _derived.get(slot) or _wrapping_key(opener, salt)
+        proof = hmac.digest(_PROCESS_SECRET, _as_bytes(opener), "sha256")
+        expected, key = _derived.get(salt) or (proof, _wrapping_key(opener, salt))
+        if not hmac.compare_digest(proof, expected):
+            return None
         secret = aes_key_unwrap(key, packed[_SALT_BYTES:])
     except (InvalidUnwrap, ValueError):
         return None
-    _derived[slot] = key
+    _derived[salt] = proof, key
     return secret
 
 
@@ -47,9 +52,14 @@ def _wrapping_key(opener: str | bytes, salt: bytes) -> bytes:
 
     if isinstance(opener, bytes):
         return hmac.digest(opener, salt, "sha256")
+    return Scrypt(salt, length=32, n=2**17, r=8, p=1).derive(_as_bytes(opener))
+
+
+def _as_bytes(opener: str | bytes) -> bytes:
+    if isinstance(opener, bytes):
+        return opener
     # Keyboards and systems differ in how they compose an accented letter.
-    typed = unicodedata.normalize("NFKC", opener).encode(errors="surrogateescape")
-    return Scrypt(salt, length=32, n=2**17, r=8, p=1).derive(typed)
+    return unicodedata.normalize("NFKC", opener).encode(errors="surrogateescape")
 
 
 def to_keyring(passphrase: str) -> str:
@@ -65,7 +75,7 @@ def from_keyring(name: str) -> str:
     with _keyring() as keyring:
         passphrase: str | None = keyring.get_password(_SERVICE, name)
     if passphrase is None:
-        raise StoreUnavailable("the keyring does not hold the passphrase", hint="Run `memctl key unlock`.")
+        raise Locked("the keyring does not hold the passphrase", hint="Run `memctl key unlock`.")
     return passphrase
 
 

@@ -1,14 +1,32 @@
-"""Where this store's snapshots were written."""
+"""Where this store's snapshots were written, so that `purge` can name them."""
 
-from memctl.storage.care import Care
+import os
+from pathlib import Path
+
+from memctl.storage.care import Care, Erasure
 from memctl.storage.sqlite import Transaction
 
-CARE = Care(kept=("snapshots",))
+ANY_REVISION = 2**32
 
 
-def record(tx: Transaction, path: str) -> None:
-    tx.run("INSERT INTO snapshots VALUES (?) ON CONFLICT DO NOTHING", path)
+def record(tx: Transaction, path: Path, latest_revision: int) -> None:
+    sql = "INSERT INTO snapshots VALUES (?, ?) ON CONFLICT (path) DO UPDATE SET latest = excluded.latest"
+    tx.run(sql, os.fsencode(path), latest_revision)
 
 
-def paths(tx: Transaction) -> list[str]:
-    return [path for (path,) in tx.rows("SELECT path FROM snapshots ORDER BY path")]
+def remove(tx: Transaction, path: Path) -> None:
+    tx.run("DELETE FROM snapshots WHERE path = ?", os.fsencode(path))
+
+
+def recorded(tx: Transaction) -> dict[Path, int]:
+    """With the number of the latest revision in each."""
+    rows = tx.rows("SELECT path, latest FROM snapshots ORDER BY path")
+    return {Path(os.fsdecode(path)): latest for path, latest in rows}
+
+
+def _copies(tx: Transaction, erasure: Erasure) -> list[str]:
+    first = min(erasure.revisions)
+    return [f"snapshot {path}" for path, latest in recorded(tx).items() if latest >= first]
+
+
+CARE = Care(kept=("snapshots",), copies=_copies)

@@ -4,6 +4,7 @@ from memctl.access import Access
 from memctl.storage import sqlite_files
 from memctl.storage.care import Erasure, cares
 from memctl.storage.checking import UNSCRUBBED
+from memctl.storage.database import files_locked
 from memctl.storage.sqlite import Transaction
 
 
@@ -18,7 +19,8 @@ def scrub(access: Access) -> None:
     """Rewrite the file, and note that the purges made before then are complete."""
     with access.reading() as tx:
         pending = tx.meta(UNSCRUBBED)
-    sqlite_files.scrub(access.places.store, access.keys())
+    with files_locked(access.places):
+        sqlite_files.scrub(access.places.store, access.keys())
     if pending:
         with access.writing() as tx:
             if tx.meta(UNSCRUBBED) == pending:

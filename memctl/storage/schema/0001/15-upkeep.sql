@@ -11,8 +11,8 @@ CREATE TABLE tombstones (
 -- The full listing at each version whose parent `gc` dropped. `hash` covers the revisions' hashes.
 CREATE TABLE cuts (version INTEGER PRIMARY KEY, hash BLOB NOT NULL, live BLOB NOT NULL);
 
--- Where snapshots were written, so that `purge` can name them.
-CREATE TABLE snapshots (path TEXT PRIMARY KEY) WITHOUT ROWID;
+-- Where snapshots were written, and the latest revision in each, so that `purge` can name them.
+CREATE TABLE snapshots (path BLOB PRIMARY KEY, latest INTEGER NOT NULL) WITHOUT ROWID;
 
 -- Tells a purged revision from one whose body was lost.
 CREATE TABLE purged (revision INTEGER PRIMARY KEY);

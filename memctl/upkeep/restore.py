@@ -1,0 +1,126 @@
+"""Making the store what a snapshot holds, and keeping what that replaces."""
+
+from datetime import datetime
+from pathlib import Path
+
+import apsw
+from msgspec import Struct
+
+from memctl.access import Access
+from memctl.model.errors import BadInput, Locked, NotFound, StoreUnavailable
+from memctl.storage import (
+    checking,
+    destroying,
+    keys,
+    revisions,
+    snapshot_file,
+    snapshots,
+    sqlite,
+    sqlite_files,
+)
+from memctl.storage.database import files_locked, place_store, upgrade
+from memctl.storage.files import move_into_place, unused_name
+from memctl.storage.sqlite import StoreDamaged, Transaction, WrongKey
+from memctl.upkeep import snapshot
+from memctl.upkeep.keys import BACKED_UP, known_passphrase
+
+
+class Restored(Struct, frozen=True, kw_only=True):
+    taken: datetime
+    revisions: int
+    versions: int
+    replaced: str | None
+    """Where the store that was here is kept."""
+
+
+def restore(access: Access, path: Path, passphrase: str | None) -> Restored:
+    access.refuse_if_read_only()
+    label, key = _opened(access, path, passphrase)
+    with files_locked(access.places), sqlite_files.staged(Path(f"{access.places.store}.staged")) as incoming:
+        snapshot_file.read_into(path, key, incoming)
+        upgrade(incoming, str(path))
+        with sqlite.transaction(incoming, write=True) as tx:
+            if faults := checking.object_findings(tx):
+                raise snapshot_file.damaged(path, faults[0].message)
+            snapshots.record(tx, path, snapshots.ANY_REVISION)
+            revision_count, version_count = checking.counts(tx)
+        replaced = _replace(access, incoming)
+    return Restored(
+        taken=label.time,
+        revisions=revision_count,
+        versions=version_count,
+        replaced=str(replaced) if replaced else None,
+    )
+
+
+def _opened(access: Access, path: Path, passphrase: str | None) -> tuple[snapshot_file.Label, bytes]:
+    if not path.exists():
+        raise NotFound(f"there is no file {path}", hint="Check the path.")
+    try:
+        label = snapshot_file.label_of(path)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}", hint="Check its permissions.") from None
+    if label is None:
+        raise BadInput(
+            f"{path} is not a snapshot, or is cut short", hint="Name a file from `memctl snapshot`."
+        )
+    passphrase = passphrase or known_passphrase(access)
+    if key := snapshot_file.key_in(label, _own_keys(access), passphrase):
+        return label, key
+    if label.under_passphrase is None:
+        raise StoreUnavailable(
+            f"{path} has no passphrase, and the key of the store that it was taken from is not here",
+            hint="Put that key in place with `memctl key restore FILE` first.",
+        )
+    raise Locked(
+        f"the passphrase does not open {path}" if passphrase else f"{path} is under a passphrase",
+        hint=f"Give it with --passphrase-file, or set {keys.PASSPHRASE_VARIABLE} to it.",
+    )
+
+
+def _own_keys(access: Access) -> keys.Keys:
+    try:
+        return access.keys()
+    except keys.NoKey:
+        return ()
+
+
+def _replace(access: Access, incoming: apsw.Connection) -> Path | None:
+    store, kept = Path(access.places.store), None
+    stamp = f"replaced-{access.now():%Y%m%d-%H%M%S}"
+    if access.database.exists():
+        try:
+            with sqlite.named_errors(str(store)):
+                return _replace_in_place(access, incoming, unused_name(store.with_name(f"{stamp}.snapshot")))
+        except (StoreDamaged, WrongKey, keys.NoKey):
+            access.database.close()
+            sqlite_files.set_aside(store, kept := unused_name(store.with_name(f"{stamp}.db")))
+    if not _own_keys(access):
+        keys.set_aside(access.places, stamp)
+        keys.write_file(access.places, keys.KeyFile((keys.new_key(),)))
+        access.notice(f"The store has a new key, with no passphrase: {access.places.key}. Back it up.")
+    with sqlite.transaction(incoming, write=True) as tx:
+        tx.new_generation()
+    place_store(access.places, access.keys()[0], lambda target: sqlite_files.copy(incoming, target))
+    return kept
+
+
+def _replace_in_place(access: Access, incoming: apsw.Connection, kept: Path) -> Path:
+    """Writers are held off from before the old state is copied, so none of their writes falls between."""
+    access.database.close()
+    with sqlite_files.replaced_by(incoming, access.places.store, access.keys()), access.reading() as tx:
+        with snapshot.beside(access, tx, kept, known_passphrase(access), verify=False) as finished:
+            move_into_place(finished, kept)
+        with sqlite.transaction(incoming, write=True) as restored:
+            _carry_over(access, tx, restored, kept)
+    return kept
+
+
+def _carry_over(access: Access, tx: Transaction, restored: Transaction, kept: Path) -> None:
+    """What is known of files outside the store is as true as before."""
+    for path in (*snapshots.recorded(tx), kept):
+        snapshots.record(restored, path, snapshots.ANY_REVISION)
+    restored.set_meta(BACKED_UP, tx.meta(BACKED_UP) or "")
+    back = revisions.of_items(restored, destroying.purged_ids(tx)) & destroying.unpurged(restored)
+    if ids := sorted(set(revisions.ids(restored, back).values())):
+        access.notice(f"The snapshot brings back what was purged since: {' '.join(ids)}. Purge it again.")
