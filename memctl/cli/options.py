@@ -31,7 +31,7 @@ class Time(click.ParamType[datetime | None]):
         )
 
 
-def _bundled(name: str, build: Callable[..., object], options: dict[str, Decorator]) -> Decorator:
+def bundled(name: str, build: Callable[..., object], options: dict[str, Decorator]) -> Decorator:
     """Adds the options, and passes `build(app, **their_values)` to the command as `name`."""
 
     def decorate(callback: Callback) -> Callback:
@@ -53,7 +53,7 @@ _WRITE: dict[str, Decorator] = {
     "message": click.option("-m", "--message", help="The new version's message."),
     "dry_run": click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing."),
 }
-write_options = _bundled("write", lambda _, **values: Write(**values), _WRITE)
+write_options = bundled("write", lambda _, **values: Write(**values), _WRITE)
 
 _FILTER: dict[str, Decorator] = {
     "kind": click.option("--kind", help="Only this kind."),
@@ -65,7 +65,7 @@ _FILTER: dict[str, Decorator] = {
     "until": click.option("--until", type=Time(end_of_day=True), help="Only those created up to this time."),
     "as_of": click.option("--as-of", type=Time(end_of_day=True), help="Go by what was true at this time."),
 }
-filter_options = _bundled("where", lambda _, **values: Filter(**values), _FILTER)
+filter_options = bundled("where", lambda _, **values: Filter(**values), _FILTER)
 
 _FIELDS: dict[str, Decorator] = {
     "kind": click.option("--kind", help="Usually fact (the default), profile, procedural or episodic."),
@@ -106,7 +106,7 @@ def _given_fields(app: App, ttl: str | None, **values: Any) -> dict[str, Any]:
     return given
 
 
-field_options = _bundled("fields", _given_fields, _FIELDS)
+field_options = bundled("fields", _given_fields, _FIELDS)
 at_option = click.option("--at", metavar="REF", help="Read this version instead of the newest.")
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 

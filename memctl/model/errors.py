@@ -65,3 +65,9 @@ class ModelUnavailable(StoreUnavailable):
     """The embedding model cannot be found, fetched or run."""
 
     code = "model_unavailable"
+
+
+class GitFailed(StoreUnavailable):
+    """git is missing, or could not commit, fetch or push."""
+
+    code = "git_failed"

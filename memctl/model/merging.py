@@ -58,7 +58,7 @@ def three_way(
     sides = [{item.id: item for item in side} for side in (base, ours, theirs)]
     renamed = _one_id_for_twins(*sides)
     if renamed:
-        sides = [{each.id: each for each in (_relinked(i, renamed) for i in side.values())} for side in sides]
+        sides = [{each.id: each for each in (relinked(i, renamed) for i in side.values())} for side in sides]
     items: dict[str, Item] = {}
     conflicts = []
     for item_id in sorted(sides[1].keys() | sides[2]):
@@ -128,7 +128,7 @@ def _memories_by_id(items: Iterable[Item]) -> list[Memory]:
     return sorted((item for item in items if isinstance(item, Memory)), key=lambda memory: memory.id)
 
 
-def _relinked(item: Item, renamed: Mapping[str, str]) -> Item:
+def relinked(item: Item, renamed: Mapping[str, str]) -> Item:
     changes: dict[str, Any] = {}
     for name in {"id", *LINKS} & set(item.__struct_fields__):
         value = getattr(item, name)

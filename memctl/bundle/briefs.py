@@ -1,0 +1,110 @@
+"""The few fields of each memory that selecting and summarising need, which decode several times quicker."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from memctl.model.bundles import Selection
+from memctl.model.encoding import decode_item
+from memctl.model.items import Edge, Item, Memory, Page
+
+Bodies = Mapping[str, bytes]
+"""Memories, edges and pages as JSON, by id."""
+
+
+class Brief(Struct, kw_only=True, gc=False):
+    id: str
+    text: str
+    created_at: datetime
+    importance: float = 0.5
+    tags: tuple[str, ...] = ()
+    user: str | None = None
+    agent: str | None = None
+    session: str | None = None
+    speaker: str | None = None
+    scope: str = "global"
+    expires_at: datetime | None = None
+    pinned: bool = False
+    captured: bool = False
+    parent: str | None = None
+    supersedes: tuple[str, ...] = ()
+    derived_from: tuple[str, ...] = ()
+
+
+_DECODER = msgspec.json.Decoder(Brief)
+
+
+class Holdings(Struct, frozen=True):
+    """What a bundle is to hold. Each list is sorted by id."""
+
+    bodies: Bodies
+    memories: list[Brief]
+    edges: list[Edge]
+    pages: list[Page]
+
+
+def type_of(item_id: str) -> str:
+    return item_id.partition(":")[0] if ":" in item_id else "memory"
+
+
+def item_of(item_id: str, body: bytes) -> Item:
+    return decode_item(type_of(item_id), body)
+
+
+def holdings_of(bodies: Bodies) -> Holdings:
+    """For canonical bodies."""
+    ids = sorted(bodies)
+    memories = [_DECODER.decode(bodies[item_id]) for item_id in ids if ":" not in item_id]
+    others = [item_of(item_id, bodies[item_id]) for item_id in ids if ":" in item_id]
+    edges = [each for each in others if isinstance(each, Edge)]
+    return Holdings(bodies, memories, edges, [each for each in others if isinstance(each, Page)])
+
+
+def selected(whole: Holdings, selection: Selection) -> Holdings:
+    """An edge or a page tells what the memories behind it say, so it is left out with any of them."""
+    narrows = selection.narrows()
+    memories = [
+        each
+        for each in whole.memories
+        if not (narrows or each.captured or each.scope != "global") or picks(selection, each)
+    ]
+    if len(memories) == len(whole.memories) and not narrows:
+        return whole
+    kept = {each.id for each in memories}
+
+    def goes_along(item: Edge | Page) -> bool:
+        sources = [each for each in links_of(item) if each in whole.bodies]
+        if sources or not narrows:
+            return kept.issuperset(sources)
+        by_tag_alone = not (selection.user or selection.agent) and bool(selection.tags)
+        return isinstance(item, Page) and by_tag_alone and _has_tags(item.tags, selection)
+
+    edges, pages = list(filter(goes_along, whole.edges)), list(filter(goes_along, whole.pages))
+    ids = (*kept, *(edge.id for edge in edges), *(page.id for page in pages))
+    return Holdings({item_id: whole.bodies[item_id] for item_id in ids}, memories, edges, pages)
+
+
+def picks(selection: Selection, memory: Brief | Memory) -> bool:
+    return (
+        (selection.captured or not memory.captured)
+        and (selection.session_scoped or memory.scope == "global")
+        and selection.user in (None, memory.user)
+        and selection.agent in (None, memory.agent)
+        and memory.importance >= selection.min_importance
+        and _has_tags(memory.tags, selection)
+    )
+
+
+def links_of(item: Brief | Item) -> tuple[str, ...]:
+    """The ids of the memories that it refers to."""
+    if isinstance(item, Edge):
+        return (item.evidence,) if item.evidence else ()
+    if isinstance(item, Page):
+        return item.derived_from
+    return (*item.supersedes, *item.derived_from, *([item.parent] if item.parent else ()))
+
+
+def _has_tags(tags: Iterable[str], selection: Selection) -> bool:
+    return not selection.tags or set(map(str.casefold, tags)).issuperset(selection.tags)

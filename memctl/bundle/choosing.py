@@ -1,0 +1,52 @@
+"""Which selection an export uses: a folder keeps its own until it is given another."""
+
+from msgspec.structs import replace
+
+from memctl.bundle import layout
+from memctl.bundle.site import Site
+from memctl.history.views import View
+from memctl.model.bundles import WHOLE, Selection
+from memctl.model.errors import BadInput, Conflict
+from memctl.storage import bundles, facets
+from memctl.storage.sqlite import Transaction
+
+
+def normalised(selection: Selection) -> Selection:
+    return replace(selection, tags=tuple(sorted({tag.strip().casefold() for tag in selection.tags})))
+
+
+def selection_for(
+    tx: Transaction, site: Site, view: View, asked: Selection | None, files: layout.Files
+) -> Selection:
+    """`files` are those of the bundle that is to be replaced."""
+    if asked is not None:
+        return normalised(asked)
+    try:
+        kept = layout.read_meta(files).selection if layout.is_bundle(files) else WHOLE
+    except BadInput as error:
+        raise Conflict(
+            error.message, hint=f"{error.hint} Or export with --force, and a filter or --no-filter."
+        ) from None
+    if kept.captured or kept.session_scoped:
+        _refuse_unasked(tx, site, view, kept)
+    return kept
+
+
+def _refuse_unasked(tx: Transaction, site: Site, view: View, kept: Selection) -> None:
+    """Somebody else's choice to share their chat does not share this store's."""
+    key = site.key(view.head, kept)
+    bases = [each for each in bundles.of_folder(tx, site.path) if each.key.selection == key.selection]
+    if any(each.details.asked for each in bases):
+        return
+    for asked, flag, facet in (
+        (kept.captured, "--captured", ("flag", "captured")),
+        (kept.session_scoped, "--session-scoped", ("scope", "session")),
+    ):
+        unshared = view.live & facets.having(tx, *facet)
+        for base in bases:
+            unshared -= base.past
+        if asked and unshared:
+            raise Conflict(
+                f"{site.folder.shown()} was exported with {flag}, which would add this store's own",
+                hint=f"Pass {flag} and the bundle's filters to agree.",
+            )

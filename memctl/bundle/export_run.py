@@ -1,0 +1,155 @@
+"""The steps of `export`: choose, check, write, commit, and remember what was written."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import Struct
+
+from memctl.access import Access
+from memctl.bundle import committing, exporting, layout
+from memctl.bundle.briefs import item_of
+from memctl.bundle.choosing import normalised, selection_for
+from memctl.bundle.exporting import Export
+from memctl.bundle.folder import Folder, locked
+from memctl.bundle.site import Site
+from memctl.history.resolve import resolve
+from memctl.history.views import View, view_of
+from memctl.model.bundles import WHOLE, Exported, Format, Selection
+from memctl.storage import bundles, heads
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    at: str | None
+    selection: Selection | None
+    all_heads: bool
+    commit: bool
+    message: str | None
+    force: bool
+    dry_run: bool
+
+
+def export_bundle(access: Access, target: str | Path, request: Request) -> Exported:
+    top = Site.at(access.caller, target)
+    commits = request.commit and not request.dry_run
+    with ExitStack() as stack:
+        with access.reading() as tx:
+            # Before the folder is made, so that a wrong REF or key leaves nothing behind.
+            resolve(access, tx, request.at)
+        if not request.dry_run:
+            top.folder.create()
+            stack.enter_context(locked(top.folder.path))
+        if commits:
+            top = committing.in_repository(access.caller, top.folder)
+        exports = _prepared(access, top, request)
+        if commits and top.repository:
+            committing.refuse_if_busy(top.repository)
+            paths = (each.site.prefix + name for each in exports for name in each.files or layout.TOP_FILES)
+            committing.refuse_if_ignored(top.repository, paths)
+        written = [
+            each.site.folder.shown(name)
+            for each in exports
+            for name in exporting.write(each, dry_run=request.dry_run)
+        ]
+        commit = None
+        try:
+            commit = _commit(top, exports, request.message) if commits else None
+        finally:
+            if not (request.dry_run or access.caller.read_only) and (
+                commit or any(each.files for each in exports)
+            ):
+                with access.writing() as tx:
+                    for each in exports:
+                        exporting.record(
+                            access, tx, each, commit or top.commit, request.selection is not None
+                        )
+        tags: list[str] = []
+    versions = [each.view.label for each in exports]
+    return Exported(
+        changed=bool(written or commit),
+        commit=commit,
+        versions=versions,
+        tags=tags,
+        files=written,
+        dry_run=request.dry_run,
+    )
+
+
+def export_as(access: Access, target: str | Path, format: Format, request: Request) -> Exported:
+    """In a format of other tools, which has no way back but a plain import."""
+    from memctl.bundle.formats.exporting import write_export
+
+    with access.reading() as tx:
+        view = resolve(access, tx, request.at)
+        held, numbers = exporting.holdings(tx, view, normalised(request.selection or WHOLE))
+    items = (item_of(key, body) for key, body in held.bodies.items())
+    written = write_export(access.caller.path(target), format, items, access.notice, request.dry_run)
+    if request.dry_run:
+        return Exported(changed=written.changed, versions=[view.label], dry_run=True)
+    folder = Folder(written.folder.resolve(), str(target))
+    if not access.caller.read_only:
+        with access.writing() as tx:
+            bundles.note_copies(tx, str(folder.path), numbers)
+    commit = _commit_files(access, folder, written.paths, view, request.message) if request.commit else None
+    return Exported(changed=written.changed or bool(commit), commit=commit, versions=[view.label])
+
+
+def _prepared(access: Access, top: Site, request: Request) -> list[Export]:
+    with access.reading() as tx:
+        if request.all_heads:
+            chosen = [(top.of_head(head), view_of(tx, head)) for head in heads.existing(tx)]
+        else:
+            chosen = [(top, resolve(access, tx, request.at))]
+        return [
+            exporting.prepared(
+                access,
+                tx,
+                site,
+                view,
+                selection_for(tx, site, view, request.selection, site.folder),
+                request.force,
+            )
+            for site, view in chosen
+        ]
+
+
+def _commit(top: Site, exports: list[Export], message: str | None) -> str | None:
+    assert top.repository
+    uncommitted = top.repository.uncommitted(top.prefix)
+    paths = {
+        each.site.prefix: [path for path in sorted(uncommitted) if _belongs(each.site, path)]
+        for each in exports
+    }
+    changed = [each for each in exports if paths[each.site.prefix]]
+    if not changed:
+        return None
+    subject = message or committing.subject_for(
+        committing.what_changed((each.site.as_of(top.commit), each.site.folder) for each in changed)
+    )
+    return committing.commit_paths(
+        top.repository,
+        [path for some in paths.values() for path in some],
+        committing.commit_message(subject, (each.view for each in exports)),
+    )
+
+
+def _belongs(site: Site, path: str) -> bool:
+    name = path[len(site.prefix) :]
+    if not (path.startswith(site.prefix) and layout.in_layout(name)):
+        return False
+    return not exporting.is_foreign(
+        site.folder if site.folder.read(name) is not None else site.as_of(site.commit), name
+    )
+
+
+def _commit_files(
+    access: Access, folder: Folder, names: list[str], view: View, message: str | None
+) -> str | None:
+    site = committing.in_repository(access.caller, folder)
+    assert site.repository
+    committing.refuse_if_busy(site.repository)
+    paths = {site.prefix + name for name in names}
+    committing.refuse_if_ignored(site.repository, paths)
+    if changed := sorted(paths & site.repository.uncommitted(site.prefix)):
+        subject = message or f"Export {view.label}"
+        return committing.commit_paths(site.repository, changed, committing.commit_message(subject, [view]))
+    return None

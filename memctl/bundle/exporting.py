@@ -1,0 +1,148 @@
+"""Writing a head into a folder, over nothing that the store does not have."""
+
+from dataclasses import dataclass, field, replace
+
+from pyroaring import AbstractBitMap, BitMap
+
+from memctl.access import Access
+from memctl.bundle import layout
+from memctl.bundle.ancestor import ancestor_of
+from memctl.bundle.briefs import Holdings, holdings_of, selected
+from memctl.bundle.bullets import is_generated
+from memctl.bundle.contents import read_contents
+from memctl.bundle.folder import Folder
+from memctl.bundle.incoming import Incoming, Rules
+from memctl.bundle.rendering import rendered
+from memctl.bundle.site import Site
+from memctl.history.views import View, view_of
+from memctl.model.bundles import Selection
+from memctl.model.errors import BadInput, Conflict
+from memctl.storage import bundles
+from memctl.storage.bundles import Base, Details
+from memctl.storage.sqlite import Transaction
+
+
+@dataclass
+class Export:
+    """One head's bundle, ready to be written."""
+
+    site: Site
+    view: View
+    selection: Selection
+    stamp: str
+    held: AbstractBitMap
+    files: dict[str, bytes] = field(default_factory=dict)
+    """Empty if the folder is known to have them already."""
+
+
+def holdings(tx: Transaction, view: View, selection: Selection) -> tuple[Holdings, AbstractBitMap]:
+    """What of the view goes into a bundle, and the numbers of those revisions."""
+    rows = bundles.lines(tx, view.live)
+    held = selected(holdings_of({item_id: body for _, item_id, body in rows}), selection)
+    if len(held.bodies) == len(view.live):
+        return held, view.live
+    return held, BitMap(n for n, item_id, _ in rows if item_id in held.bodies)
+
+
+def prepared(
+    access: Access, tx: Transaction, site: Site, view: View, selection: Selection, force: bool
+) -> Export:
+    """Raises a conflict if writing it would lose something."""
+    stamp = site.folder.stamp()
+    base = bundles.base(tx, site.key(view.head, selection))
+    if (
+        base
+        and base.details.intact
+        and (base.details.stamp, base.details.exported) == (stamp, view.version.n)
+    ):
+        return Export(site, view, selection, stamp, base.held)
+    held, numbers = holdings(tx, view, selection)
+    export = Export(site, view, selection, stamp, numbers, rendered(held, selection))
+    refuse_foreign_files(site.folder, export.files)
+    if not force and layout.is_bundle(site.folder):
+        _refuse_unimported(access, tx, export)
+    return export
+
+
+def write(export: Export, *, dry_run: bool = False) -> list[str]:
+    """Returns the names of the files that were written or removed."""
+    folder = export.site.folder
+    if not export.files:
+        return []
+    if folder.stamp() != export.stamp:
+        raise Conflict(f"{folder.shown()} changed during the export", hint="Nothing was written. Try again.")
+    return replace_files(folder, export.files, dry_run=dry_run)
+
+
+def replace_files(folder: Folder, files: dict[str, bytes], *, dry_run: bool = False) -> list[str]:
+    outdated = [name for name in folder.names() if name not in files and not is_foreign(folder, name)]
+    if not layout.is_bundle(folder):
+        # It goes first, so that what a killed export leaves is known to be memctl's.
+        files = {layout.META: files[layout.META], **files}
+    if not dry_run:
+        folder.sweep()
+    return folder.write(files, outdated, dry_run=dry_run)
+
+
+def record(access: Access, tx: Transaction, export: Export, commit: str | None, asked: bool) -> None:
+    """The bases of other heads and selections there go, since they tell of files that are gone."""
+    site = export.site
+    key = site.key(export.view.head, export.selection)
+    before = bundles.base(tx, key)
+    details = Details(
+        time=access.now(),
+        stamp=site.folder.stamp(),
+        commit=commit,
+        exported=export.view.version.n,
+        intact=True,
+        asked=asked or bool(before and before.details.asked),
+    )
+    bundles.drop(tx, site.path, site.branch)
+    bundles.save(tx, Base(key, export.held, export.held | before.past if before else export.held, details))
+
+
+def is_foreign(files: layout.Files, name: str) -> bool:
+    """Somebody's own note among the files by tag."""
+    return name.startswith(f"{layout.BY_TAG}/") and not is_generated(files.read(name) or b"")
+
+
+def refuse_foreign_files(folder: Folder, files: dict[str, bytes]) -> None:
+    is_bundle = layout.is_bundle(folder)
+    for name in folder.names():
+        in_the_way = name in files or name.startswith(f"{layout.PAGES}/")
+        foreign = is_foreign(folder, name) if is_bundle else folder.read(name) != files.get(name)
+        if in_the_way and foreign:
+            raise Conflict(
+                f"{folder.shown(name)} was not written by memctl",
+                hint="Nothing was written. Import the file and move it away, or export to another folder.",
+            )
+
+
+def _refuse_unimported(access: Access, tx: Transaction, export: Export) -> None:
+    site, folder = export.site, export.site.folder
+    known = bundles.of_folder(tx, site.path)
+    if any(each.details.stamp == export.stamp for each in known):
+        return
+    hint = (
+        f"Nothing was written. Run `memctl import {folder.shown()}` first, or pass --force to discard them."
+    )
+    try:
+        contents = read_contents(folder, partial=True)
+        base = bundles.base(tx, site.key(export.view.head, contents.meta.selection))
+        ancestor = ancestor_of(tx, site, base, contents)
+        if not {layout.MEMORIES, layout.GRAPH} <= set(folder.names()):
+            # A file that is missing is simply written again.
+            ancestor = replace(
+                ancestor, bodies={k: v for k, v in ancestor.bodies.items() if k in contents.bodies}
+            )
+        incoming = Incoming(tx, view_of(tx, export.view.head), contents, ancestor, access.now(), Rules())
+    except BadInput as error:
+        raise Conflict(
+            f"there are edits that cannot be read: {error.message}",
+            hint=f"{error.hint} --force discards them.",
+        ) from None
+    if edited := sorted({*incoming.changes(), *(clash.id for clash in incoming.conflicts)}):
+        more = f" and {len(edited) - 1:,} more" if len(edited) > 1 else ""
+        raise Conflict(
+            f"there are edits that were not imported: {incoming.place(edited[0])}{more}", hint=hint
+        )

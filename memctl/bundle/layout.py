@@ -1,0 +1,113 @@
+"""The files of a bundle, and `meta.json`, which marks a folder as one."""
+
+from typing import Protocol
+
+import msgspec
+from msgspec import Struct
+
+from memctl.model.bundles import WHOLE, Selection
+from memctl.model.errors import BadInput
+
+FORMAT = "memctl-bundle"
+FORMAT_VERSION = 1
+
+META = "meta.json"
+MEMORIES = "memories.jsonl"
+GRAPH = "graph.json"
+SESSIONS = "sessions.json"
+SUMMARY = "MEMORY.md"
+INDEX = "INDEX.md"
+TOP_FILES = (MEMORIES, GRAPH, SESSIONS, INDEX, SUMMARY, META)
+PAGES = "pages"
+BY_TAG = "by-tag"
+SUBFOLDERS = (PAGES, BY_TAG)
+
+CONFLICT_MARKERS = ("<<<<<<< ", "||||||| ", ">>>>>>> ")
+
+
+class Files(Protocol):
+    """A bundle's files, in a folder or in a git commit. Names are relative and use `/`."""
+
+    def read(self, name: str) -> bytes | None: ...
+
+    def markdown_in(self, subfolder: str) -> list[str]: ...
+
+    def subfolders(self) -> list[str]: ...
+
+    def within(self, subfolder: str) -> "Files": ...
+
+    def shown(self, name: str = "") -> str:
+        """How a message names the file."""
+        ...
+
+
+class Meta(Struct, frozen=True, kw_only=True):
+    format: str = FORMAT
+    format_version: int = FORMAT_VERSION
+    selection: Selection = WHOLE
+    bullets: dict[str, str] = {}
+    """The id and heading of each bullet written to MEMORY.md, by which a deleted or moved one is noticed."""
+    elsewhere: tuple[str, ...] = ()
+    """Ids that are referred to, but were left out or forgotten."""
+
+
+def in_layout(name: str) -> bool:
+    subfolder, _, rest = name.partition("/")
+    return name in TOP_FILES or (subfolder in SUBFOLDERS and is_markdown(rest) and "/" not in rest)
+
+
+def is_markdown(file_name: str) -> bool:
+    return file_name.lower().endswith(".md") and not file_name.startswith(".")
+
+
+def is_bundle(files: Files) -> bool:
+    # Not parsed, so that a damaged meta.json gets an error that says so.
+    return f'"{FORMAT}"'.encode() in (files.read(META) or b"")
+
+
+def bundles_within(files: Files) -> list[str]:
+    return [name for name in files.subfolders() if is_bundle(files.within(name))]
+
+
+def read_meta(files: Files) -> Meta:
+    try:
+        meta = msgspec.json.decode(read_text(files, META) or "", type=Meta)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadInput(f"{files.shown(META)}:1: {error}", hint="Restore the file from git.") from None
+    if meta.format_version > FORMAT_VERSION:
+        raise BadInput(
+            f"{files.shown(META)}:1: the bundle has format {meta.format_version}, newer than this memctl",
+            hint="Upgrade memctl.",
+        )
+    return meta
+
+
+def meta_file(meta: Meta) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(meta)) + b"\n"
+
+
+def read_text(files: Files, name: str) -> str | None:
+    """A file that memctl generated, which therefore never rightly holds a conflict marker."""
+    data = files.read(name)
+    if data is None:
+        return None
+    text = decoded(data, files.shown(name))
+    refuse_conflict_markers(text, files.shown(name))
+    return text
+
+
+def decoded(data: bytes, shown: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{shown}:{line}: not UTF-8 text", hint="Save the file as UTF-8.") from None
+
+
+def refuse_conflict_markers(text: str, shown: str) -> None:
+    lines = f"\n{text}"
+    if starts := [start for marker in CONFLICT_MARKERS if (start := lines.find(f"\n{marker}")) >= 0]:
+        number = lines.count("\n", 0, min(starts) + 1)
+        raise BadInput(
+            f"{shown}:{number}: a git conflict marker", hint="Settle the conflict in the file first."
+        )
