@@ -54,6 +54,8 @@ def remember(draft: Draft, given: Given) -> Memory:
 
 
 def edit(draft: Draft, memory: Memory, given: Given) -> Memory:
+    if "kind" in given and given["kind"] is None:
+        given = {**given, "kind": new_memory({"text": memory.text}, draft.now).kind}
     edited = updated_memory(memory, _with_whole_ids(draft, given))
     if identity(edited) != identity(memory):
         _refuse_twin(draft, edited)

@@ -35,7 +35,7 @@ def test_init_writes_to_the_projects_head_and_reads_main_too(memctl, repository)
 
 def test_worktrees_subfolders_links_and_submodules_are_one_project(memctl, repository, tmp_path):
     site, library = repository("site"), repository("library")
-    git(site.cwd, "worktree", "add", "../linked tree")
+    git(site.cwd, "worktree", "add", "--detach", "../linked tree")
     git(site.cwd, "submodule", "add", library.cwd, "vendor")
     (tmp_path / "link").symlink_to(site.cwd)
     memctl.using(cwd=tmp_path / "linked tree" / "src").run("init")
