@@ -36,6 +36,7 @@ _SYMBOL = re.compile(r"""[^\w\s.,'"\x00-\x1f\x7f\ud800-\udfff]""")
 _MARK = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "‐": "-"})
 _STEMMERS = {"CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic", "DEVANAGARI": "hindi"}
+_ROLES = ("user", "assistant", "system", "tool", "human", "ai", "agent", "developer")
 _stemming = threading.Lock()
 
 
@@ -60,6 +61,11 @@ def content_terms(text: str) -> list[str]:
     for run in runs:
         terms += _run_content(run)
     return list(dict.fromkeys(terms))
+
+
+def speaker_terms(speaker: str | None) -> list[str]:
+    """The terms of a speaker's name. A role is no name: "user permissions" is not about who spoke."""
+    return [] if not speaker or fold(speaker) in _ROLES else query_terms(speaker)
 
 
 def fold(text: str) -> str:

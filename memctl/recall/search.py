@@ -1,9 +1,9 @@
 """Finding the memories that answer a query."""
 
-import math
 from collections.abc import Sequence
+from pathlib import Path
 
-import numpy as np
+from msgspec import UNSET
 from msgspec.structs import asdict
 from pyroaring import BitMap
 
@@ -11,28 +11,24 @@ from memctl.access import Access
 from memctl.history.views import View, head_holding, recallable
 from memctl.model import limits
 from memctl.model.errors import ModelUnavailable
-from memctl.model.hits import Hit, Mode, RecallOptions
-from memctl.model.terms import query_terms
-from memctl.recall.embedder import Embedder, embedder_for
-from memctl.recall.indexing import FILLED_IN_PASSING, fill_vectors
+from memctl.model.hits import Hit, RecallOptions
+from memctl.model.usage import UNUSED
+from memctl.recall.adaptive import LINKED, nudges
+from memctl.recall.calibration import scale_of
+from memctl.recall.embedder import Embedder, require_same_model
+from memctl.recall.evidence import Evidence
+from memctl.recall.graph import VisibleGraph
+from memctl.recall.indexing import fall_back_to_keywords
+from memctl.recall.judgement import Judgement
+from memctl.recall.layout import all_signs, layout_of
+from memctl.recall.query import by_meaning_alone, read_query
+from memctl.recall.ranking import Finalist, in_order, promote_restatements, reasons, score_of, shares
+from memctl.recall.scorer import SHIPPED, scorers
+from memctl.recall.shortlist import SIZE, shortlist
+from memctl.recall.similarity import compare
 from memctl.settings.recall import RecallSettings
-from memctl.storage import keywords, revisions, vectors
+from memctl.storage import revisions, usage
 from memctl.storage.sqlite import Transaction
-
-
-def ready_embedder(access: Access, mode: Mode) -> Embedder | None:
-    """Call it before the transaction to search in. None, with a notice, if there is no model."""
-    if mode == "keyword":
-        return None
-    try:
-        if not access.caller.read_only:
-            fill_vectors(access, most=FILLED_IN_PASSING)
-        return embedder_for(access)
-    except ModelUnavailable as error:
-        if mode == "vector":
-            raise
-        access.notice(f"Searching by keywords alone: {error.message}. {error.hint}")
-        return None
 
 
 class Searcher:
@@ -47,44 +43,79 @@ class Searcher:
         embedder: Embedder | None,
     ) -> None:
         settings = access.settings(RecallSettings)
-        self.tx, self.views, self.embedder, self.mode = tx, views, embedder, options.mode
+        self.access, self.tx, self.views, self.options = access, tx, views, options
+        self.embedder = None if options.mode == "keyword" else embedder
         self.k = options.k or settings.k
         self.floor = settings.min_score if options.min_score is None else options.min_score
+        self.weights = Path(settings.weights).expanduser() if settings.weights else SHIPPED
+        self.now = options.where.as_of or access.now()
         self.visible = recallable(tx, views, options.where, access.now())
+        self.layout = layout_of(tx, self.visible)
+        self.graph = VisibleGraph(tx, views, self.visible)
+        self.shortlist_size = max(SIZE, 2 * self.k)
 
     def search(self, query: str) -> list[Hit]:
         limits.check_text(query, "the query", limits.QUERY_BYTES)
-        words = self._word_scores(query) if self.mode != "vector" else {}
-        meanings = self._similarities(query)
-        scores = {n: 0.4 * words.get(n, 0) + 0.6 * meanings.get(n, 0) for n in words.keys() | meanings}
-        hits = [
-            Hit(
-                **asdict(memory),
-                head=head_holding(self.views, n).name,
-                score=round(scores[n], 4),
-                why=("keywords",) * (n in words) + ("meaning",) * (n in meanings),
-            )
-            for n, memory in revisions.memories(self.tx, BitMap(scores)).items()
-            if scores[n] >= self.floor
-        ]
-        return sorted(hits, key=lambda hit: (-hit.score, hit.text, hit.id))[: self.k]
+        try:
+            evidence = self.evidence(query)
+        except ModelUnavailable as error:
+            fall_back_to_keywords(self.access, self.options.mode, error)
+            self.embedder = None
+            evidence = self.evidence(query)
+        if evidence is None:
+            return []
+        judgement = Judgement(evidence, scorers(self.weights), self.embedder, self.options.mode)
+        finalists = self._finalists(evidence, judgement)
+        promote_restatements(
+            finalists, evidence.query.keywords.rarities, lambda a, b: evidence.between(a.index, b.index)
+        )
+        finalists = in_order(finalists)
+        scored = [(score_of(each, finalists[0].log_odds), each) for each in finalists]
+        scored.sort(key=lambda pair: -pair[0])
+        return [self._hit(each, score, judgement) for score, each in scored[: self.k] if score >= self.floor]
 
-    def _word_scores(self, query: str) -> dict[int, float]:
-        holders = [self.visible & keywords.postings(self.tx, term) for term in query_terms(query)]
-        rarities = [math.log(1 + len(self.visible) / (len(each) + 0.5)) for each in holders]
-        scores: dict[int, float] = {}
-        for found, rarity in zip(holders, rarities, strict=True):
-            for n in found:
-                scores[n] = scores.get(n, 0) + rarity / sum(rarities)
-        return scores
+    def evidence(self, text: str) -> Evidence | None:
+        """The shortlist for a query, with what is known of each memory on it. None if it is empty."""
+        if not self.visible:
+            return None
+        if self.embedder:
+            require_same_model(self.tx, self.embedder)
+        signs = all_signs(self.tx) if self.embedder else None
+        query = read_query(self.tx, self.layout, text, self.now.date(), self.embedder if signs else None)
+        if self.options.mode == "vector":
+            query = by_meaning_alone(query)
+        linked = self.graph.linked(text) if self.options.mode == "hybrid" else BitMap()
+        short = shortlist(self.layout, query, signs, self.shortlist_size, self.layout.places_of(linked))
+        if not len(short.places):
+            return None
+        alike = None
+        if query.meaning and self.embedder:
+            numbers = self.layout.revisions[short.places].tolist()
+            alike = compare(self.tx, numbers, short.leaders, query.meaning, scale_of(self.embedder))
+        return Evidence(self.layout, query, short, alike)
 
-    def _similarities(self, query: str) -> dict[int, float]:
-        if self.embedder is None:
-            return {}
-        wanted = self.embedder.query(query).vector
-        found = {}
-        for n, packed in vectors.load(self.tx, self.visible).items():
-            parts = np.frombuffer(packed, np.int8).reshape(-1, len(wanted)).astype(np.float32)
-            if (similarity := float((parts @ wanted / np.linalg.norm(parts, axis=1)).max())) > 0.15:
-                found[n] = similarity
-        return found
+    def _finalists(self, evidence: Evidence, judgement: Judgement) -> list[Finalist]:
+        indexes = judgement.contenders(self.k)
+        numbers = self.layout.revisions[evidence.short.places[indexes]].tolist()
+        memories = revisions.memories(self.tx, numbers)
+        uses = usage.of(self.tx, [memory.id for memory in memories.values()])
+        degrees = self.graph.degrees(memories)
+        finalists = []
+        for index, n in zip(indexes, numbers, strict=True):
+            memory = memories[n]
+            adjustments = nudges(memory, uses.get(memory.id, UNUSED), degrees[n], self.now)
+            if evidence.short.linked[index]:
+                adjustments["linked"] = LINKED
+            odds, literal = float(judgement.log_odds[index]), bool(judgement.literal[index])
+            finalists.append(Finalist(n, memory, index, odds, literal, adjustments))
+        return finalists
+
+    def _hit(self, finalist: Finalist, score: float, judgement: Judgement) -> Hit:
+        contributions = judgement.contributions(finalist.index)
+        return Hit(
+            **asdict(finalist.memory),
+            head=head_holding(self.views, finalist.revision).name,
+            score=score,
+            why=reasons(finalist, contributions, bool(judgement.evidence.coverage[finalist.index])),
+            explain=shares({**contributions, **finalist.adjustments}) if self.options.explain else UNSET,
+        )

@@ -3,13 +3,17 @@
 from pyroaring import FrozenBitMap
 
 from memctl.model.items import Memory
-from memctl.model.terms import index_terms
+from memctl.model.terms import index_terms, speaker_terms
 from memctl.storage.facets import topped_up
 from memctl.storage.sqlite import Transaction
 
+_SPEAKER = "=="
+"""No term of a text begins so."""
+
 
 def terms_of(memory: Memory) -> set[str]:
-    return set(index_terms(" ".join((memory.text, *memory.tags))))
+    names = speaker_terms(memory.speaker)
+    return {*index_terms(" ".join((memory.text, *memory.tags))), *names, *(_SPEAKER + name for name in names)}
 
 
 def add(tx: Transaction, revision: int, memory: Memory) -> None:
@@ -21,6 +25,11 @@ def postings(tx: Transaction, term: str) -> FrozenBitMap:
     phrase = '"' + term.replace('"', '""') + '"'
     sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid > ?"
     return topped_up(tx, "postings", term, lambda after: tx.numbers(sql, phrase, after))
+
+
+def spoken_by(tx: Transaction, term: str) -> FrozenBitMap:
+    """The revisions whose speaker has a term in their name."""
+    return postings(tx, _SPEAKER + term)
 
 
 def clear(tx: Transaction) -> None:

@@ -10,7 +10,7 @@ from memctl.model.encoding import canonical, decode_item, digest
 from memctl.model.errors import BadInput
 from memctl.model.items import Item, Memory, type_name
 from memctl.model.times import microseconds
-from memctl.storage import facets, keywords, vectors
+from memctl.storage import facets, keywords, traits, vectors
 from memctl.storage.sqlite import Transaction
 
 Numbers = Collection[int] | AbstractBitMap
@@ -50,6 +50,7 @@ def index(tx: Transaction, n: int, item: Item) -> None:
     facets.add(tx, n, item)
     if isinstance(item, Memory):
         keywords.add(tx, n, item)
+        traits.add(tx, n, item)
         vectors.request(tx, n)
 
 

@@ -28,8 +28,12 @@ def load(tx: Transaction, revisions: Iterable[int]) -> dict[int, bytes]:
     return dict(tx.rows("SELECT revision, parts FROM vectors WHERE revision IN (?*)", list(revisions)))
 
 
-def signs_after(tx: Transaction, n: int) -> list[tuple[int, int, bytes]]:
-    return tx.rows("SELECT n, revision, signs FROM vector_signs WHERE n > ? ORDER BY n", n)
+def load_with_words(tx: Transaction, revisions: Collection[int]) -> list[tuple[int, bytes, bytes]]:
+    return tx.rows("SELECT revision, parts, words FROM vectors WHERE revision IN (?*)", list(revisions))
+
+
+def signs_after(tx: Transaction, n: int, most: int) -> list[tuple[int, int, bytes]]:
+    return tx.rows("SELECT n, revision, signs FROM vector_signs WHERE n > ? ORDER BY n LIMIT ?", n, most)
 
 
 def embedded(tx: Transaction) -> BitMap:

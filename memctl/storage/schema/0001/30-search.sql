@@ -17,3 +17,6 @@ CREATE TABLE vectors (revision INTEGER PRIMARY KEY, parts BLOB NOT NULL, words B
 
 -- The sign bits of each part, apart from the vectors so that all of them load quickly.
 CREATE TABLE vector_signs (n INTEGER PRIMARY KEY, revision INTEGER NOT NULL, signs BLOB NOT NULL);
+
+-- A few numbers for each memory, as `model/traits.py` packs them. Recall keeps them all in memory.
+CREATE TABLE traits (revision INTEGER PRIMARY KEY, packed BLOB NOT NULL);

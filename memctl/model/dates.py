@@ -17,8 +17,10 @@ class Period(NamedTuple):
 
 
 _YEARS_BACK = 12
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
+_WEEKDAYS = [name[:3] for name in _DAY_NAMES.split()]
 _SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
 _COUNTS = {
     **dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True)),  # noqa: SIM905
@@ -75,11 +77,6 @@ _STEP = rf"(?P<step>{_any_of(_STEPS)})"
 _UNIT = rf"(?P<unit>{_any_of(_UNITS)})"
 _COUNT = rf"(?P<count>\d{{1,3}}|{_any_of(_COUNTS)})"
 _IN = r"\b(?:in|during|of|since|from|until|by|before|after|around|early|mid|late)[ -]"
-_HINT = re.compile(
-    r"\d|day|week|month|year|night|last|this|next|coming|past|spring|summer|fall|autumn|winter|[^\x00-\u2fff]|"
-    + "|".join(_MONTHS)
-)
-
 Parts = dict[str, str]
 Reader = Callable[[Parts, date, range], Iterator[Period]]
 
@@ -96,12 +93,18 @@ def spoken_of(text: str, written: date) -> list[Period]:
 
 def _periods(text: str, today: date, years: range) -> list[Period]:
     rest = fold(text)
-    if not _HINT.search(rest):
-        return []
+    # Looking for a spelling's key words first is many times quicker than trying the spelling.
+    keys = set(re.findall("[a-z]+", rest))
+    if re.search(r"\d{4}", rest):
+        keys |= _FOUR_DIGITS
+    if re.search("[\u3000-\ud7ff]", rest):
+        keys |= _CJK
     found: list[Period] = []
-    for pattern, read in _SPELLINGS:
+    for key_words, pattern, read in _SPELLINGS:
+        if keys.isdisjoint(key_words):
+            continue
         pieces, end = [], 0
-        for match in pattern.finditer(rest):
+        for match in re.finditer(pattern, rest):
             parts = {name: value for name, value in match.groupdict().items() if value}
             try:
                 found += read(parts, today, years)
@@ -178,28 +181,33 @@ def _stepped(parts: Parts, today: date, years: range) -> Iterator[Period]:
 
 
 _SEASON = rf"(?P<season>{_any_of(_SEASONS)})\b"
+_FOUR_DIGITS, _CJK = {"four digits"}, {"CJK"}
+_MONTH_WORDS = {*_MONTHS, *_MONTH_NAMES.split(), "sept"}
+_STEP_WORDS = set(_STEPS) | _CJK
 # In order: what one spelling has read is not read again by a later, looser one.
-_SPELLINGS: list[tuple[re.Pattern[str], Reader]] = [
-    (re.compile(pattern), read)
-    for pattern, read in (
-        (rf"(?<![\d.-]){_YEAR}[-/](?P<month>[01]?\d)(?:[-/](?P<day>[0-3]?\d))?(?!\d)", _calendar),
-        (
-            rf"(?:{_YEAR} ?[年년] ?|(?P<named>[去今明昨来]年))?(?<!\d)(?P<month>[01]?\d) ?[月월]"
-            r"(?: ?(?P<day>[0-3]?\d) ?[日号일])?",
-            _calendar,
-        ),
-        (rf"\b{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar),
-        (rf"\b{_MONTH} {_DAY}(?:,? ?{_YEAR})?", _calendar),
-        (rf"\b{_MONTH},? (?:of )?{_YEAR}", _calendar),
-        (rf"\b{_SEASON},? (?:of )?{_YEAR}", _calendar),
-        (rf"{_IN}{_MONTH}", _calendar),
-        (rf"{_IN}{_YEAR}", _calendar),
-        (rf"{_YEAR} ?[年년]", _calendar),
-        (rf"(?<![a-z])(?P<named>{_any_of(_NAMED)})(?![a-z])", _named),
-        (rf"(?P<span>\blast |\bpast |最近|过去){_COUNT} ?个?{_UNIT}", _counted),
-        (rf"(?<![a-z\d]){_COUNT} ?个?{_UNIT}s? ?(?:ago|back|以?前|전)", _counted),
-        (rf"\b{_STEP} (?:(?P<weekend>weekend)|{_WEEKDAY}(?:day)?\b|{_SEASON}|{_MONTH})", _stepped),
-        (rf"(?<![a-z]){_STEP} ?个?(?![天日일]|day){_UNIT}(?![a-z])", _stepped),
-        (rf"\bon {_WEEKDAY}day\b", _stepped),
-    )
+_SPELLINGS: list[tuple[set[str], str, Reader]] = [
+    (_FOUR_DIGITS, rf"(?<![\w.-]){_YEAR}[-/](?P<month>[01]?\d)(?:[-/](?P<day>[0-3]?\d))?(?!\d)", _calendar),
+    (
+        _CJK,
+        rf"(?:{_YEAR} ?[年년] ?|(?P<named>[去今明昨来]年))?(?<!\d)(?P<month>[01]?\d) ?[月월]"
+        r"(?: ?(?P<day>[0-3]?\d) ?[日号일])?",
+        _calendar,
+    ),
+    (_MONTH_WORDS, rf"\b{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar),
+    (_MONTH_WORDS, rf"\b{_MONTH} {_DAY}(?:,? ?{_YEAR})?", _calendar),
+    (_MONTH_WORDS, rf"\b{_MONTH},? (?:of )?{_YEAR}", _calendar),
+    (set(_SEASONS), rf"\b{_SEASON},? (?:of )?{_YEAR}", _calendar),
+    (_MONTH_WORDS, rf"{_IN}{_MONTH}", _calendar),
+    (_FOUR_DIGITS, rf"{_IN}{_YEAR}", _calendar),
+    (_CJK, rf"{_YEAR} ?[年년]", _calendar),
+    (
+        {"yesterday", "today", "tonight", "tomorrow", "night", "morning", "afternoon", "evening"} | _CJK,
+        rf"(?<![a-z])(?P<named>{_any_of(_NAMED)})(?![a-z])",
+        _named,
+    ),
+    ({"last", "past"} | _CJK, rf"(?P<span>\blast |\bpast |最近|过去){_COUNT} ?个?{_UNIT}", _counted),
+    ({"ago", "back"} | _CJK, rf"(?<![a-z\d]){_COUNT} ?个?{_UNIT}s? ?(?:ago|back|以?前|전)", _counted),
+    (set(_STEPS), rf"\b{_STEP} (?:(?P<weekend>weekend)|{_WEEKDAY}(?:day)?\b|{_SEASON}|{_MONTH})", _stepped),
+    (_STEP_WORDS, rf"(?<![a-z]){_STEP} ?个?(?![天日일]|day){_UNIT}(?![a-z])", _stepped),
+    (set(_DAY_NAMES.split()), rf"\bon {_WEEKDAY}day\b", _stepped),
 ]

@@ -1,0 +1,205 @@
+"""What the scorer is told about each memory of a shortlist. Every signal is a pure function of arrays.
+
+A signal's name is `group.detail`. The groups are what `why` and `--explain` speak of.
+"""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from memctl.model.dates import Period
+from memctl.model.traits import FIRST_PERSON
+from memctl.recall.layout import Values
+from memctl.recall.packing import Vectors
+from memctl.recall.query import Meaning, Query
+from memctl.recall.similarity import Similarities
+
+REACH = 4
+"""How many turns on either side count as a turn's context."""
+Signals = dict[str, Values]
+_FADING = (0.9 ** np.abs(np.arange(-REACH, REACH + 1)))[:, None].astype(np.float32)
+_USUAL_LENGTH = 110
+_ASKS_WHEN = re.compile(
+    r"\b(?:when|how long|(?:what|which) (?:year|month|date|day|time))\b|什么时候|哪天|几点|いつ|언제",
+    re.IGNORECASE,
+)
+
+
+class Surroundings(NamedTuple):
+    """Each has a row for each step from `-REACH` to `REACH`, and a column for each memory."""
+
+    present: Values
+    traits: Values
+    listed: Values
+    """Where that turn is in the shortlist, or -1."""
+
+    @property
+    def own(self) -> Values:
+        return self.traits[REACH]  # type: ignore[no-any-return]
+
+    @property
+    def same_speaker(self) -> Values:
+        speaker = self.traits["speaker"]
+        return self.present & (speaker == speaker[REACH]) & (speaker != 0)  # type: ignore[no-any-return]
+
+    @property
+    def prompt(self) -> Values:
+        """Marks the turn that each one replies to: the last that somebody else spoke."""
+        others = (self.present & ~self.same_speaker)[:REACH]
+        marks = np.zeros_like(self.present)
+        marks[:REACH] = others & (np.cumsum(others[::-1], axis=0)[::-1] == 1)
+        return marks
+
+    def around(self, values: Values) -> Values:
+        """The values of the turns around each memory; 0 for one that is not in the shortlist."""
+        return np.where(self.listed >= 0, values[..., self.listed], 0)
+
+
+def keyword_signals(query: Query, held: Values, near: Surroundings) -> Signals:
+    """`held` says for each term, step and memory whether that turn holds the term."""
+    shares = query.keywords.shares
+    coverage = shares @ held[:, REACH]
+    return {
+        "keywords.coverage": coverage,
+        "keywords.of_known": coverage / (shares.sum() + 1e-6),
+        "keywords.all": coverage > 0.999,
+        "keywords.rarity": np.log1p(coverage * sum(query.keywords.rarities.values())),
+        **_context("context.keywords", held, shares, near),
+    }
+
+
+def meaning_signals(alike: Similarities, near: Surroundings) -> Signals:
+    # Among its rivals a memory may stand out, or be one of many that say much the same.
+    rivals = max(alike.rivals.shape[1], 30)
+    whole, focus = near.around(alike.whole), near.around(alike.focus)
+    return {
+        "meaning.whole": alike.whole,
+        "meaning.focus": alike.focus,
+        "meaning.commonplace": alike.rivals.sum(axis=1) / rivals,
+        "meaning.crowded": np.sqrt(np.square(np.square(alike.rivals)).sum(axis=1) / rivals),
+        "context.meaning_asked": (focus * near.prompt * near.traits["has_question"]).sum(axis=0),
+        "context.meaning_before": focus[REACH - 2 : REACH].max(axis=0),
+        "context.meaning_after": focus[REACH + 1 : REACH + 3].max(axis=0),
+        "context.meaning_around": whole.sum(axis=0) / near.present.sum(axis=0).clip(1),
+    }
+
+
+def word_signals(meaning: Meaning, alike: Similarities, near: Surroundings) -> Signals:
+    matches, shares = alike.words.clip(0), meaning.shares
+    around = near.around(matches)
+    return {
+        "words.weighted": shares @ matches,
+        "words.breadth": shares @ np.sqrt(matches),
+        "words.even": matches.mean(axis=0),
+        "words.best": (matches * (shares / shares.max())[:, None]).max(axis=0),
+        "words.back": alike.words_back,
+        "words.kind_of_answer": alike.question_word,
+        "context.words_of_prompt": shares @ (around * near.prompt).sum(axis=1),
+        **_context("context.words", around, shares, near),
+    }
+
+
+def _context(name: str, matches: Values, shares: Vectors, near: Surroundings) -> Signals:
+    """How much more of the query is matched if the turns nearby are read with the memory."""
+    own = matches[:, REACH]
+
+    def gain(steps: Values) -> Values:
+        return np.asarray(shares @ (np.maximum(steps.max(axis=1), own) - own))
+
+    return {
+        f"{name}_asked": gain(matches * (near.prompt & (near.traits["has_question"] > 0))),
+        f"{name}_before": gain(matches[:, REACH - 2 : REACH]),
+        f"{name}_after": gain(matches[:, REACH + 1 : REACH + 3]),
+        f"{name}_around": gain(matches * _FADING),
+        f"{name}_same_speaker": gain(matches * (near.same_speaker * _FADING)),
+    }
+
+
+def time_signals(query: Query, traits: Values) -> Signals:
+    nearness = date_nearness(traits["day"], query.periods)
+    return {
+        "date.near": nearness,
+        "date.within": nearness == 1,
+        "date.spoken_of": date_spoken_of(traits, query.periods),
+        "date.tells_when": traits["tells_time"] * bool(_ASKS_WHEN.search(query.text)),
+    }
+
+
+def date_nearness(days: Values, periods: Sequence[Period]) -> Vectors:
+    """1 within a period. People tell of things afterwards, so it fades slower after than before."""
+    gap = np.full(len(days), np.inf, np.float32)
+    for period in _relevant(periods, days):
+        np.minimum(gap, np.maximum(days - period.last, 3 * (period.first - days)).clip(0), out=gap)
+    return np.exp(-gap / 7)
+
+
+def date_spoken_of(traits: Values | Mapping[str, Values], periods: Sequence[Period]) -> Vectors:
+    """Whether the days that a memory speaks of meet a period; less if they are much vaguer than it."""
+    first, last = traits["first_day_spoken_of"], traits["last_day_spoken_of"]
+    found = np.zeros(len(first), np.float32)
+    for period in periods:
+        meeting = np.flatnonzero((first <= period.last) & (last >= period.first))
+        precision = (period.last - period.first + 7) / (last[meeting] - first[meeting] + 1)
+        found[meeting] = np.maximum(found[meeting], precision.clip(max=1))
+    return found
+
+
+def _relevant(periods: Sequence[Period], days: Values) -> list[Period]:
+    if not periods:
+        return []
+    earliest, latest = days.min() - 90, days.max() + 30
+    return [period for period in periods if period.last > earliest and period.first < latest]
+
+
+def occasion_signals(match: Values, leaders: Values, traits: Values) -> Signals:
+    """Whether other good matches come from the same session or, for what is no turn, the same day."""
+    occasion = np.where(traits["thread"] > 0, traits["thread"].astype(np.int64), -traits["day"])
+    _, group = np.unique(occasion, return_inverse=True)
+    strength = np.exp(3 * (match - match.max())) * leaders
+    best = np.zeros(len(match))
+    np.maximum.at(best, group, strength)
+    relative = strength / max(strength.sum(), 1e-6) * leaders.sum()
+    mass, count = np.bincount(group, relative)[group] - relative, np.bincount(group, leaders)[group] - leaders
+    return {"occasion.best": best[group], "occasion.lift": np.log((mass + 2) / (count + 2))}
+
+
+def speaker_signals(query: Query, speaks: Values, traits: Values) -> Signals:
+    return {
+        "speaker.named": speaks,
+        "speaker.other": ~speaks & (traits["speaker"] > 0) & (len(query.keywords.spoken) > 0),
+        "speaker.self": (traits["first_person"] > 0) & bool(FIRST_PERSON.search(query.text)),
+    }
+
+
+def form_signals(near: Surroundings) -> Signals:
+    """What tells a turn that states something from small talk, whatever the query."""
+    traits = near.own
+    is_turn = traits["thread"] > 0
+    return {
+        "form.turn": is_turn,
+        "form.length": np.log(traits["length"].clip(20, 600) / _USUAL_LENGTH),
+        "form.opens_session": is_turn * (1 - near.present[:REACH].mean(axis=0)),
+        "form.answers": (near.prompt * near.traits["has_question"]).sum(axis=0),
+        **{
+            f"form.{name}": traits[name] * is_turn
+            for name in ("first_person", "names", "has_question", "ends_in_question", "tells_time")
+        },
+    }
+
+
+def query_signals(query: Query, visible: int, match: Values, leaders: Values) -> Signals:
+    """The same for every memory. They tell a good lot from a bad one."""
+    best = match[leaders].max(initial=0)
+    facts = {
+        "query.visible": math.log(min(visible, 3000)),
+        "query.terms": math.log(min(len(query.keywords.rarities), 24) + 1),
+        "query.known": float(query.keywords.shares.sum()),
+        "query.dated": bool(query.periods),
+        "query.names_speaker": len(query.keywords.spoken) > 0,
+        "query.fragments": min(query.meaning.pieces_a_word, 4) if query.meaning else 1,
+        "query.best": best,
+    }
+    return {name: np.full(len(match), value, np.float32) for name, value in facts.items()}

@@ -1,0 +1,138 @@
+"""Runs questions through the real first pass, and keeps their signals for fitting."""
+
+import random
+import string
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from pyroaring import BitMap
+
+from memctl.history.resolve import views_to_read
+from memctl.model.hits import RecallOptions
+from memctl.recall.indexing import ready_embedder
+from memctl.recall.layout import layout_of
+from memctl.recall.search import Searcher
+from memctl.storage import revisions
+from tests.bench.fitting_others import others
+from tests.bench.recall_sets import CONVERSATION_CASES, DATA, Question, everyday_case, unrelated_prompts
+
+FOLDS = 5
+CANDIDATES = 128
+_SMALL_STORES = (1, 1, 2, 3, 5, 8, 15, 40, 150)
+
+
+class Example(NamedTuple):
+    kind: str
+    fold: int
+    names: list
+    signals: np.ndarray
+    """A row for each candidate."""
+    covers: np.ndarray
+    """Whether each candidate covers each piece of evidence. No columns if nothing answers."""
+
+
+def cases_to_fit(conversations):
+    cases = {
+        (kind, fold): make(conversation)
+        for kind, make in CONVERSATION_CASES.items()
+        for fold, conversation in enumerate(conversations)
+    }
+    everyday = everyday_case(DATA / "fitting-facts.jsonl", others())
+    # Some were typed over a year, and some came in one import.
+    chance, start = random.Random(1), datetime(2026, 1, 1, tzinfo=UTC)
+    for memory in everyday.memories:
+        memory["created_at"] = (start + timedelta(days=chance.choice([0, chance.randrange(365)]))).isoformat()
+    return {**cases, ("everyday", 0): everyday}
+
+
+def fill(memctl, cases):
+    """One store holds every case, each under a user of its own. Filling it again changes nothing."""
+    memctl.load(
+        {**each, "user": f"{kind}-{n}"} for (kind, n), case in cases.items() for each in case.memories
+    )
+
+
+def examples(memctl, cases, scorers):
+    """For each of the scorers named, its examples."""
+    found = {name: [] for name in scorers}
+    chance = random.Random(2)
+    with memctl.open() as store:
+        access = store._access
+        embedder = ready_embedder(access, "hybrid")
+        with access.reading() as tx:
+            views = views_to_read(access, tx, None)
+            with_model = Searcher(access, tx, views, RecallOptions(), embedder)
+            without = Searcher(access, tx, views, RecallOptions(), None)
+            memories = revisions.memories(tx, with_model.visible)
+            numbers = {key: {} for key in cases}
+            for n, memory in memories.items():
+                kind, _, index = memory.user.partition("-")
+                numbers[kind, int(index)][memory.external_id] = n
+            for kind, fold, visible, covers, question in _trials(cases, numbers):
+                with_model.layout = without.layout = layout_of(tx, visible)
+                read = with_model.evidence(question.query)
+                for name in scorers:
+                    evidence = without.evidence(question.query) if name == "keywords" else read
+                    if evidence and (name == "keywords" or evidence.query.readable == 1):
+                        signals = getattr(evidence, f"by_{name}")()
+                        found[name] += _example(kind, fold, evidence, signals, covers, question, chance)
+    return found
+
+
+def _example(kind, fold, evidence, signals, covers, question, chance):
+    numbers = evidence.layout.revisions[evidence.short.places].tolist()
+    covered = np.array([[each in covers.get(n, ()) for each in question.evidence] for n in numbers], bool)
+    # The leaders, the answers, and a sample of the rest.
+    order = np.lexsort(([chance.random() for _ in numbers], ~(evidence.short.leaders | covered.any(axis=1))))
+    table = np.array(list(signals.values()), np.float32).T
+    return [Example(kind, fold, list(signals), table[order[:CANDIDATES]], covered[order[:CANDIDATES]])]
+
+
+def _trials(cases, numbers):
+    """Each is a kind, a fold, the visible revisions, what each covers, and a question."""
+    chance = random.Random(3)
+    covers = {
+        key: {numbers[key][name]: each for name, each in case.covers.items()} for key, case in cases.items()
+    }
+    stores = {key: BitMap(found.values()) for key, found in numbers.items()}
+    strays = [*unrelated_prompts(), *(_gibberish(chance) for _ in range(30))]
+    key = "everyday", 0
+    everyday, facts = cases[key], list(covers[key])
+
+    def unanswered(visible, count):
+        for index in chance.sample(range(len(strays)), count):
+            yield "unrelated", index % FOLDS, visible, {}, Question(strays[index], frozenset())
+
+    def asked(kind, visible, questions):
+        for question in questions:
+            [name] = question.evidence
+            yield kind, int(name.removeprefix("fact-")) % FOLDS, visible, covers[key], question
+
+    for (kind, fold), case in cases.items():
+        if kind != "everyday":
+            for question in case.questions:
+                yield kind, fold % FOLDS, stores[kind, fold], covers[kind, fold], question
+            yield from unanswered(stores[kind, fold], 20)
+    yield from asked("everyday", stores[key], everyday.questions)
+    yield from unanswered(stores[key], len(strays))
+    # Typed facts among captured chat.
+    for index, chat in enumerate(each for each in stores if each[0] != "everyday"):
+        visible = stores[chat] | BitMap(facts)
+        yield from asked("mixed", visible, everyday.questions[index :: len(stores) - 1])
+        yield from unanswered(visible, 10)
+    for question in everyday.questions * 2:
+        answer = numbers[key][min(question.evidence)]
+        rest = BitMap(chance.sample(facts, chance.choice(_SMALL_STORES)))
+        yield from asked("small", BitMap([answer]) | rest[1:], [question])
+        if chance.random() < 0.5:
+            yield from unanswered(rest, 1)
+        elif answer not in rest and len(rest) < 20:
+            yield "unanswered", chance.randrange(FOLDS), rest, {}, Question(question.query, frozenset())
+
+
+def _gibberish(chance):
+    words = (
+        chance.choices(string.ascii_lowercase, k=chance.randint(4, 9)) for _ in range(chance.randint(1, 4))
+    )
+    return " ".join(map("".join, words))
