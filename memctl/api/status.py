@@ -12,6 +12,7 @@ from memctl.history.views import listed
 from memctl.model.filters import EVERYTHING
 from memctl.model.mounts import MountScope, MountStatus
 from memctl.model.notes import Note
+from memctl.recall import model_status
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 from memctl.upkeep import keys
@@ -55,5 +56,4 @@ def status(access: Access, session: str | None = None) -> Status:
 def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     """Each feature's part must cost the same in a store of any size."""
     yield from keys.status_notes(access, tx)
-    if waiting := len(vectors.awaiting(tx)):
-        yield Note("model", f"Memories without a vector: {waiting:,}. Run `memctl model fetch`.", True)
+    yield from model_status.status_notes(access, tx)

@@ -1,19 +1,21 @@
 """The model in use, and what about it needs attention. It loads no model."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from pyroaring import BitMap
 
 from memctl.access import Access
-from memctl.history.resolve import views_to_read
-from memctl.history.views import memories_in
+from memctl.history.views import memories_in, view_of
 from memctl.model.errors import ModelUnavailable
+from memctl.model.notes import Note
 from memctl.recall import hub
 from memctl.recall.model_choice import endpoint_fingerprint, hub_name, mismatch, own_folder
 from memctl.recall.model_files import files_of_folder
 from memctl.settings.model import DEFAULT_MODEL, ModelSettings
-from memctl.storage import revisions, vector_model, vectors
+from memctl.storage import heads, revisions, vector_model, vectors
 from memctl.storage.sqlite import Transaction
 
 Runtime = Literal["onnx", "sentence-transformers", "endpoint"]
@@ -48,7 +50,7 @@ def model_status(access: Access, tx: Transaction) -> ModelStatus:
     if awaiting and not problem:
         advice.append(f"Memories without a vector: {awaiting:,}. Run `memctl model fetch` to add them.")
     english = stored.latin_only if stored and stored.name == name else name == DEFAULT_MODEL
-    if english and _needs_other_scripts(access, tx):
+    if english and _needs_other_scripts(tx):
         advice.append(
             "Some memories are in a script that this model cannot read, so only keywords find them. "
             "Run `memctl model use multilingual` to find them by meaning too."
@@ -62,6 +64,10 @@ def model_status(access: Access, tx: Transaction) -> ModelStatus:
         awaiting_vectors=awaiting,
         advice=advice,
     )
+
+
+def status_notes(access: Access, tx: Transaction) -> Iterator[Note]:
+    return (Note("model", each, attention=True) for each in model_status(access, tx).advice)
 
 
 def _configured(access: Access, settings: ModelSettings) -> tuple[str, Runtime, str, str]:
@@ -80,9 +86,9 @@ def _configured(access: Access, settings: ModelSettings) -> tuple[str, Runtime, 
     )
 
 
-def _needs_other_scripts(access: Access, tx: Transaction) -> bool:
-    """Judged from an even sample of the memories being read."""
-    held = memories_in(tx, views_to_read(access, tx, None))
+def _needs_other_scripts(tx: Transaction) -> bool:
+    """Judged from an even sample of every head, since one model serves them all."""
+    held = BitMap().union(*(memories_in(tx, [view_of(tx, head)]) for head in heads.existing(tx)), BitMap())
     places = range(0, len(held), len(held) // _SAMPLE + 1)
     texts = [memory.text[:500] for memory in revisions.memories(tx, [held[at] for at in places]).values()]
     foreign = sum(

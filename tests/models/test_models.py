@@ -75,7 +75,7 @@ def test_multilingual_is_suggested_only_where_it_is_needed(memctl):
     memctl.load([INVOICES, "Café Zürich opens at 9"])
     assert memctl.json("model", "show")["advice"] == []
     memctl.remember("周五不要部署api服务")
-    assert "model use multilingual" in memctl.run("model", "show").out
+    assert "model use multilingual" in memctl.run("status").out
 
 
 @pytest.fixture
