@@ -9,6 +9,7 @@ from memctl.history.draft import Draft
 from memctl.history.resolve import view_before
 from memctl.history.views import View
 from memctl.model.conflicts import Settlement
+from memctl.model.errors import NotFound
 from memctl.model.versions import Version
 from memctl.storage import versions
 from memctl.storage.ancestry import Ancestry
@@ -20,6 +21,11 @@ def merge(draft: Draft, other: View, settlement: Settlement) -> None:
     if ancestry.includes([ours], theirs):
         return
     bases = ancestry.bases([ours], [theirs])
+    if any(version.dropped for version in bases):
+        raise NotFound(
+            f"gc has dropped the version at which {draft.base.label} and {other.label} last met",
+            hint="Bring changes over with `memctl cherry-pick` or `memctl copy` instead.",
+        )
     base = _state_of(ancestry, bases)
     for earlier in (each for version in bases for each in ancestry.taken_back(version, ours, theirs)):
         without = versions.live(tx, earlier.parent or 0)

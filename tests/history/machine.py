@@ -3,7 +3,9 @@
 It knows nothing of the storage engine: `check_against_model` takes any way to open an empty store.
 """
 
-from itertools import count
+from contextlib import suppress
+from datetime import timedelta
+from itertools import count, permutations
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,11 +14,12 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
 
-from memctl.model.conflicts import MergeConflict, Settlement
+from memctl.model.conflicts import UNSETTLED, MergeConflict, Settlement
 from memctl.model.errors import Conflict, NotFound
 from memctl.model.versions import Write
 from tests.history.model import Operation, Version, added_on_both_sides, merge_base, three_way
@@ -46,6 +49,7 @@ class Machine(RuleBasedStateMachine):
         super().__init__()
         self.store = store
         self.tips = {"main": Version({})}
+        self.versions = []
         self.forked_at = {}
         self.deleted = set()
         self.operations = []
@@ -53,10 +57,8 @@ class Machine(RuleBasedStateMachine):
 
     def teardown(self):
         try:
-            for name in self.heads:
-                for version in self.tips[name].past():
-                    if not version.dropped:
-                        assert self.stored(f"{name}@v{version.number}") == version.state
+            for version in self.versions:
+                assert version.dropped or self.stored(version.id) == version.state
             self.fsck_is_clean()
         finally:
             self.store.close()
@@ -82,7 +84,8 @@ class Machine(RuleBasedStateMachine):
         made = label != f"{head}@v{tip.number}"
         if made:
             assert label == f"{head}@v{tip.number + 1}"
-            self.tips[head] = Version(state, tip, **links)
+            self.tips[head] = Version(state, tip, id=self.store.history.log(head, limit=1)[0].id, **links)
+            self.versions.append(self.tips[head])
         else:
             assert state == tip.state
         if made or undoes:
@@ -103,6 +106,10 @@ class Machine(RuleBasedStateMachine):
         except MergeConflict as error:
             assert side is None
             assert {clash.id for clash in error.found.conflicts} - unsure == conflicts - unsure
+            return
+        except NotFound:
+            # After gc, a merge with an older version may have lost its base.
+            assert "merged" in links and any(each.dropped for each in links["merged"].ancestors())
             return
         assert side or not conflicts - unsure
         stored = self.stored(head)
@@ -265,7 +272,7 @@ class Machine(RuleBasedStateMachine):
             target = one_of(self.operations, operation)
             number = self.operations.index(target) + 1
 
-        def call(settle=Settlement()):  # noqa: B008
+        def call(settle=UNSETTLED):
             result = self.store.on_head("main").operations.undo(number, settle=settle)
             assert result.undone.id == self.operations.index(target) + 1
             return result
@@ -286,12 +293,61 @@ class Machine(RuleBasedStateMachine):
         """The error that undoing it must raise, if any."""
         if target is None:
             return NotFound
-        if target.undone or (target.version and target.head in self.deleted):
+        if target.undone or target.head is None or (target.version and target.head in self.deleted):
             return Conflict
         made_head = target.exists and not target.undoes
+        needed = [target.version, target.version.parent] if target.version else []
+        if made_head:
+            needed += [self.tips[target.head], self.forked_at[target.head]]
+        if target.exists is False and target.head in self.deleted:
+            needed += [self.tips[target.head]]
+        if any(version.dropped for version in needed):
+            return NotFound
         if made_head and self.tips[target.head].state != self.forked_at[target.head].state:
             return Conflict
         return None
+
+    @rule(head=picks, memory=picks)
+    def purge(self, head, memory):
+        if state := self.tips[one_of(self.heads, head)].state:
+            key = one_of(sorted(state, key=state.get), memory)
+            assert self.store.upkeep.purge([key]).purged == [key]
+            for version in self.versions:
+                version.state = without(version.state, [key])
+            self.log(Operation(None))
+            self.fsck_is_clean()
+
+    @precondition(lambda self: sum(not each.dropped for each in self.versions) > 10)
+    @rule()
+    def gc(self):
+        """It drops what it says, and no head or merge between heads is any different for it."""
+        merges = self.possible_merges()
+        collected = self.store.upkeep.gc(timedelta(0), timedelta(0))
+        dropped = [each for each in self.versions if not (each.dropped or self.can_be_read(each))]
+        assert len(dropped) == collected.versions
+        for version in dropped:
+            version.dropped = True
+        if dropped or collected.revisions:
+            self.log(Operation(None))
+        assert self.possible_merges() == merges
+        self.fsck_is_clean()
+
+    def can_be_read(self, version):
+        try:
+            assert self.stored(version.id) == version.state
+        except NotFound:
+            return False
+        return True
+
+    def possible_merges(self):
+        found = {}
+        for head, source in permutations(self.heads, 2):
+            with suppress(NotFound):
+                merges = self.store.on_head(head).merges
+                found[head, source] = merges.merge(
+                    source, settle=Settlement(side="theirs"), write=Write(dry_run=True)
+                )
+        return found
 
     @rule()
     def fsck_is_clean(self):

@@ -14,6 +14,7 @@ class Version:
     takes_back: bool = False
     """It may have cancelled a merge."""
     steps_to: "Version | None" = None
+    id: str | None = None
     dropped: bool = False
 
     def past(self):
@@ -35,7 +36,8 @@ class Version:
 
 @dataclass(eq=False)
 class Operation:
-    head: str
+    head: str | None
+    """None for one that cannot be undone."""
     version: Version | None = None
     """The one it made, if any."""
     exists: bool | None = None
