@@ -18,7 +18,8 @@ from memctl.storage.ancestry import Ancestry
 def merge(draft: Draft, other: View, settlement: Settlement) -> None:
     tx, ours, theirs = draft.tx, draft.base.version, other.version
     ancestry = Ancestry(tx)
-    if ancestry.includes([ours], theirs):
+    taken_back = ancestry.taken_back(ours, theirs)
+    if ancestry.includes([ours], theirs) and not taken_back:
         return
     bases = ancestry.bases([ours], [theirs])
     if any(version.dropped for version in bases):
@@ -27,7 +28,7 @@ def merge(draft: Draft, other: View, settlement: Settlement) -> None:
             hint="Bring changes over with `memctl cherry-pick` or `memctl copy` instead.",
         )
     base = _state_of(ancestry, bases)
-    for earlier in (each for version in bases for each in ancestry.taken_back(version, ours, theirs)):
+    for earlier in taken_back:
         without = versions.live(tx, earlier.parent or 0)
         base = common_ground(tx, versions.live(tx, earlier.n), base, without)
     if base == other.live:
