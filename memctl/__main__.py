@@ -24,21 +24,29 @@ def main() -> None:
 
 def _run(argv: list[str]) -> int:
     name = client.command_in(argv)
-    relay = client.Relay(argv) if name else None
+    if name in client.HOOKS:
+        from memctl.relay.hook import run_hook
+
+        run_hook(argv, _run_here)
+    served = name in client.SERVED and client.daemon_allowed()
+    relay = client.Relay(argv, client.input_for(argv)) if served else None
     if relay and (code := relay.run()) is not None:
         return code
-
-    from memctl.cli.main import run_here
-
     if relay is None:
-        return run_here(argv)
-    code = run_here(argv, relay.stdin, relay.request)
+        return _run_here(argv, None, None)
+    code = _run_here(argv, relay.stdin, relay.request)
     # Only now, so that it does not take a core from the command that a person is waiting for.
     if name in client.EMBEDDING and code == 0:
         from memctl.relay.start import start_resident
 
         start_resident(relay.places)
     return code
+
+
+def _run_here(argv: list[str], stdin: bytes | None, request: str | None) -> int:
+    from memctl.cli.main import run_here
+
+    return run_here(argv, stdin, request)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,9 @@ class Access:
     def on_head(self, name: str) -> "Access":
         return self.changed(env={**self.caller.env, "MEMCTL_HEAD": name})
 
+    def read_only(self) -> "Access":
+        return self.changed(env={**self.caller.env, "MEMCTL_READ_ONLY": "1"})
+
     def now(self) -> datetime:
         return with_offset(self.caller.now(), None)
 

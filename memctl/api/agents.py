@@ -1,7 +1,127 @@
-"""What an agent is told before a prompt."""
+"""What agents' hooks do."""
 
+from collections.abc import Callable
+from functools import partial
+from shlex import quote
+
+from msgspec.structs import replace
+
+from memctl.access import Access
 from memctl.api.group import Group
+from memctl.api.memories import Memories
+from memctl.history.selection import in_session
+from memctl.history.write import operation
+from memctl.model import limits
+from memctl.model.errors import BadInput, StoreBusy, WrongUsage
+from memctl.model.filters import EVERYTHING, Filter
+from memctl.model.hooks import Context, HookAnswer, HookEvent
+from memctl.model.items import short_id
+from memctl.prompts import given, pausing, turns
+from memctl.prompts.requests import skips_recall, text_to_remember
+from memctl.recall.indexing import fill_after_write
+from memctl.settings.context import ContextSettings
+from memctl.settings.hooks import HookSettings
+
+Job = Callable[[], float | None]
+"""Work for after a hook has answered. It returns in how many seconds to run it again, if at all."""
+
+_PATIENCE_SECONDS = 0.3
+_AGENTS_CAP = 10_000
+"""Agents put a longer answer into a file, and show the model only its start."""
 
 
 class Agents(Group):
-    pass
+    def context(
+        self, query: str, *, where: Filter = EVERYTHING, budget: int | None = None, start: bool = False
+    ) -> Context:
+        """The block to put before a prompt: whole relevant memories within `budget` bytes, or nothing.
+
+        The session `where.session` is told nothing twice. Its first block, like one for a `start`, also has
+        the pinned memories, the profile and the usage policy.
+        """
+        from memctl.prompts.context import context
+
+        limits.check_text(query, "the query", limits.QUERY_BYTES)
+        if budget is not None and budget < 0:
+            raise WrongUsage(f"the budget is {budget}", hint="Give a number of bytes.")
+        if start and where.session:
+            given.start_afresh(self._access, where.session)
+        return context(self._access, query, where, budget, start=start)
+
+    def hook(self, event: HookEvent, later: Callable[[Job], None]) -> HookAnswer:
+        """Do what is quick and cannot wait. The rest is handed to `later`."""
+        access = in_session(self._access, event.session)
+        if self.is_paused():
+            return HookAnswer()
+        settings = access.settings(HookSettings)
+        wanted = (
+            text_to_remember(event.prompt or "") if event.moment == "prompt" and settings.remember else None
+        )
+        context = self._context_for(event) if settings.recall and not wanted else ""
+        if access.caller.read_only or event.planning:
+            why = "plan mode" if event.planning else "read-only mode"
+            return HookAnswer(context=context, message=f"memctl: not stored in {why}." if wanted else "")
+        try:
+            message = _record(access.changed(patience=_PATIENCE_SECONDS), event, wanted, settings)
+        except StoreBusy:
+            later(partial(_record_late, access, event, wanted, settings))
+            message = "memctl: not stored yet, since the store is busy. Check with `memctl log`." * bool(
+                wanted
+            )
+        if event.moment != "prompt":
+            later(lambda: self.catch_up(at_once=event.moment in ("compact", "end")))
+        return HookAnswer(context=context, message=message)
+
+    def catch_up(self, *, at_once: bool = False) -> float | None:
+        """File the queued turns, and run the intake that is due. Returns the seconds until more is."""
+        if filed := turns.file_queued(self._access):
+            fill_after_write(self._access, filed)
+        return None
+
+    def pause(self) -> str:
+        """Make the hooks do nothing in the caller's project. Returns its folder."""
+        with operation(self._access, "pause", create=True) as opened:
+            return pausing.pause(opened).name
+
+    def resume(self) -> list[str]:
+        """Returns the folders that were paused."""
+        with operation(self._access, "resume") as opened:
+            return [place.name for place in pausing.resume(opened)]
+
+    def is_paused(self) -> bool:
+        with self._access.reading() as tx:
+            return bool(pausing.paused_places(self._access, tx))
+
+    def _context_for(self, event: HookEvent) -> str:
+        access, prompt = self._access, event.prompt or ""
+        if event.moment == "compact" and event.session:
+            given.start_afresh(access, event.session)
+            given.note_given(access, event.session, [given.COMPACTED])
+        if event.moment not in ("start", "prompt") or skips_recall(prompt):
+            return ""
+        if len(prompt) > (most := limits.QUERY_BYTES // 8):
+            prompt = f"{prompt[: most // 2]}\n{prompt[-most // 2 :]}"
+        where = replace(EVERYTHING, session=event.session)
+        budget = min(access.settings(ContextSettings).budget, _AGENTS_CAP)
+        start = event.moment == "start" and not event.resumed
+        return self.context(prompt, where=where, budget=budget, start=start).text
+
+
+def _record_late(access: Access, event: HookEvent, wanted: str | None, settings: HookSettings) -> None:
+    _record(access, event, wanted, settings)
+
+
+def _record(access: Access, event: HookEvent, wanted: str | None, settings: HookSettings) -> str:
+    """All that a hook writes. It is harmless to do again."""
+    message = ""
+    if wanted:
+        try:
+            stored = Memories(access).remember(wanted)
+        except BadInput as error:
+            message = f"memctl: not stored, because {error.message}."
+        else:
+            undo = f"`memctl forget {quote(short_id(stored.id))}` takes it back"
+            message = f"memctl: remembered in {stored.version}; {undo}."
+    if event.session and (settings.turns or settings.diary) and event.moment in ("prompt", "stop", "end"):
+        turns.queue(access, event, event.session)
+    return message

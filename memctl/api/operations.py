@@ -15,6 +15,7 @@ from memctl.history.write import operation
 from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.diff import Outcome, Outcomes
 from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Move, Operation, Write
+from memctl.prompts.pausing import PAUSED
 from memctl.storage import heads, operations, versions
 from memctl.storage.sqlite import Transaction
 
@@ -26,6 +27,7 @@ SUBJECTS = {
         mounting.CURRENT,
         mounting.OWN_HEAD,
         mounting.MOUNTS,
+        PAUSED,
     )
 }
 """What `undo` can set back, besides heads' versions."""

@@ -13,6 +13,7 @@ from memctl.model.filters import EVERYTHING
 from memctl.model.mounts import MountScope, MountStatus
 from memctl.model.notes import Note
 from memctl.recall import model_status
+from memctl.prompts.status import status_notes as hook_notes
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 from memctl.upkeep import keys
@@ -57,3 +58,6 @@ def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     """Each feature's part must cost the same in a store of any size."""
     yield from keys.status_notes(access, tx)
     yield from model_status.status_notes(access, tx)
+    yield from hook_notes(access, tx)
+    if waiting := len(vectors.awaiting(tx)):
+        yield Note("model", f"Memories without a vector: {waiting:,}. Run `memctl model fetch`.", True)

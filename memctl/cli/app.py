@@ -11,11 +11,14 @@ from memctl.model import limits
 from memctl.model.caller import Caller, Listener, author_in
 from memctl.model.encoding import json_line
 from memctl.model.errors import BadInput, NotFound, WrongUsage
+from memctl.places import Places
 
 if TYPE_CHECKING:
     from memctl.api.store import Store
 
 _WORTH_A_BAR = 200
+Job = Callable[[], float | None]
+"""It returns in how many seconds to run it again, which only the resident process stays to do."""
 
 
 class App(Listener):
@@ -32,6 +35,9 @@ class App(Listener):
             listener=self,
             request=request,
         )
+        self.places = Places(self.caller.env, self.caller.cwd)
+        self.afterwards: list[Job] = []
+        """Work that the command's user need not wait for."""
         self._shared = shared
 
     @cached_property
@@ -39,6 +45,10 @@ class App(Listener):
         from memctl.api.store import Store
 
         return self._shared.for_caller(self.caller) if self._shared else Store.opened_by(self.caller)
+
+    def finish(self) -> None:
+        for job in self.afterwards:
+            job()
 
     def close(self) -> None:
         if "store" in vars(self) and not self._shared:

@@ -27,6 +27,7 @@ def run(argv: list[str], app: "App") -> int:
     try:
         with root.make_context("memctl", list(argv), obj=app) as context:
             root.invoke(context)
+        app.finish()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.UsageError as error:

@@ -1,10 +1,11 @@
 """Writing lines for people: plain on a pipe, drawn with rich on a terminal. Text stays text."""
 
-import re
 from collections.abc import Iterable
 from io import StringIO
 from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
+
+from memctl.model.escaping import escaped
 
 if TYPE_CHECKING:
     from memctl.cli.terminal import Terminal
@@ -13,13 +14,7 @@ Piece = str | tuple[str, str]
 """Text, or text and its rich style."""
 Line = Piece | list[Piece]
 
-# Control characters, line separators, and the marks that reorder text on the screen.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINES_AT_ONCE = 500
-
-
-def escaped(text: str) -> str:
-    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def write_plain(stream: BinaryIO, lines: Iterable[Line]) -> None:

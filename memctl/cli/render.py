@@ -4,21 +4,19 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from memctl.cli.output import Line, Piece
+from memctl.model import escaping, items
 from memctl.model.diff import Diff, Outcome
 from memctl.model.items import Edge, Item, Memory
 
-SHORT_ID = 8
 _ONE_LINE = 400
 
 
 def short_id(memory_id: str) -> Piece:
-    """memctl's own ids are random, so their start is enough. An imported id may not be."""
-    is_random = len(memory_id) >= 16 and all(digit in "0123456789abcdef-" for digit in memory_id)
-    return memory_id[:SHORT_ID] if is_random else memory_id, "yellow"
+    return items.short_id(memory_id), "yellow"
 
 
 def shortened(text: str, length: int = _ONE_LINE) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"
+    return escaping.shortened(text, length)
 
 
 def counted(count: int, noun: str) -> str:
@@ -43,15 +41,15 @@ def change_lines(diff: Diff, most: int | None = None) -> Iterator[Line]:
     """One line for each item that is added, removed or changed, up to `most` of each sort."""
     for part in (diff, diff.edges, diff.pages):
         changed: list[Item] = [change.after for change in part.changed]
-        for sign, style, items in (
+        for sign, style, some in (
             ("-", "red", part.removed),
             ("+", "green", part.added),
             ("~", "blue", changed),
         ):
-            for item in items[:most]:
+            for item in some[:most]:
                 yield [(f"{sign} ", style), *item_line(item)]
-            if most is not None and len(items) > most:
-                yield f"{sign} … and {len(items) - most:,} more", "dim"
+            if most is not None and len(some) > most:
+                yield f"{sign} … and {len(some) - most:,} more", "dim"
 
 
 def outcome_lines(outcome: Outcome) -> Iterator[Line]:

@@ -31,6 +31,9 @@ class Choices:
                 return place, value
         return None, None
 
+    def value(self, subject: str, place: Place) -> str | None:
+        return self._values.get((subject, place.key))
+
     def has_chosen(self, place: Place) -> bool:
         return any((subject, place.key) in self._values for subject in selections.SUBJECTS)
 

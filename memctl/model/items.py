@@ -86,6 +86,12 @@ def new_memory_id() -> str:
     return token_hex(8)
 
 
+def short_id(memory_id: str) -> str:
+    """memctl's own ids are random, so their start is enough. An imported id may not be."""
+    is_random = len(memory_id) >= 16 and all(digit in "0123456789abcdef-" for digit in memory_id)
+    return memory_id[:8] if is_random else memory_id
+
+
 def page_id(slug: str) -> str:
     return _derived_id("page", slug.casefold())
 

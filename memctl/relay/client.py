@@ -6,7 +6,9 @@ import sys
 from memctl.places import Places, is_on
 from memctl.relay import wire
 
-EMBEDDING = ("recall", "remember", "edit", "context", "hook")
+HOOKS = ("hook", "statusline")
+"""Agents run these, and must not be held up or stopped by them."""
+EMBEDDING = ("recall", "remember", "edit", "context")
 """The commands that start the resident process."""
 SERVED = (*EMBEDDING, "show", "status", "log", "blame")
 """Short commands that are safe to run again if the resident process dies under them."""
@@ -26,10 +28,12 @@ def terminal_columns() -> int | None:
     return (os.get_terminal_size(1).columns or 80) if os.isatty(1) else None
 
 
+def daemon_allowed() -> bool:
+    return sys.platform != "win32" and not is_on(os.environ.get("MEMCTL_NO_DAEMON"))
+
+
 def command_in(argv: list[str]) -> str | None:
-    """The command's name, if the resident process may serve this command line."""
-    if sys.platform == "win32" or is_on(os.environ.get("MEMCTL_NO_DAEMON")):
-        return None
+    """The command's name, unless a flag keeps the command line in this process."""
     if any(argument.startswith(_LOCAL_FLAGS) for argument in argv):
         return None
     words = iter(argv)
@@ -37,27 +41,34 @@ def command_in(argv: list[str]) -> str | None:
         if word == "--head":
             next(words, None)
         elif not word.startswith("-"):
-            return word if word in SERVED else None
+            return word
     return None
+
+
+def input_for(argv: list[str]) -> bytes | None:
+    return sys.stdin.buffer.read(_MOST_INPUT) if "-" in argv and sys.stdin else None
 
 
 class Relay:
     """One command line on its way to the resident process."""
 
-    def __init__(self, argv: list[str]) -> None:
+    def __init__(self, argv: list[str], stdin: bytes | None) -> None:
         self.argv = argv
+        self.stdin = stdin
         self.env = dict(os.environ)
         self.cwd = working_folder()
         self.places = Places(self.env, self.cwd)
         self.request = os.urandom(12).hex()
         """Recorded with a write, so that running the command again in process cannot repeat it."""
-        self.stdin = sys.stdin.buffer.read(_MOST_INPUT) if "-" in argv and sys.stdin else None
+        self.delivered = False
+        """The resident process has the command, and had not finished it when patience ran out."""
 
     def run(self, patience: float = PATIENCE_SECONDS) -> int | None:
         """The exit code, or None if the command has to be run in this process."""
         columns, interactive = terminal_columns(), os.isatty(0) and os.isatty(2)
         command = (self.argv, self.env, self.cwd, self.stdin or b"", columns, interactive, self.request)
         reply = ask(self.places, "run", command, patience)
+        self.delivered = reply is _STILL_BUSY
         if not isinstance(reply, tuple):
             return None
         code, out, err = reply
@@ -68,8 +79,11 @@ class Relay:
         return int(code)
 
 
+_STILL_BUSY = object()
+
+
 def ask(places: Places, action: str, details: object = None, patience: float = PATIENCE_SECONDS) -> object:
-    """The resident process's reply, or None if there is no such process, or it gives none."""
+    """The resident process's reply, or None if there is no such process, or it hangs up."""
     if sys.platform == "win32":
         return None
     try:
@@ -80,6 +94,8 @@ def ask(places: Places, action: str, details: object = None, patience: float = P
         connection.settimeout(patience)
         wire.send(connection, (action, wire.installation(), details))
         return wire.receive(connection)
+    except TimeoutError:
+        return _STILL_BUSY
     except OSError:
         return None
     finally:

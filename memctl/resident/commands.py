@@ -8,6 +8,7 @@ from memctl.cli.app import App
 from memctl.cli.main import run
 from memctl.cli.output import Line
 from memctl.cli.terminal import Terminal
+from memctl.resident.background import Background
 
 Reply = tuple[int, bytes, bytes]
 """The exit code, stdout and stderr."""
@@ -21,9 +22,13 @@ class _RelayedApp(App):
     def confirm(self, question: str, preview: Iterable[Line] = ()) -> None:
         raise _NeedsItsTerminal
 
+    def finish(self) -> None:
+        """The background does it."""
+
 
 def run_relayed(
     store: Store,
+    background: Background,
     argv: list[str],
     env: dict[str, str],
     cwd: str,
@@ -35,8 +40,11 @@ def run_relayed(
     """None sends the command back to its own process."""
     out, err = BytesIO(), BytesIO()
     terminal = Terminal(env, cwd, BytesIO(stdin), out, err, columns, interactive)
+    app = _RelayedApp(terminal, store, request)
     try:
-        code = run(argv, _RelayedApp(terminal, store, request))
+        code = run(argv, app)
     except _NeedsItsTerminal:
         return None
+    for job in app.afterwards:
+        background.add(app.caller.cwd, job)
     return code, out.getvalue(), err.getvalue()

@@ -18,6 +18,8 @@ from memctl.api.store import Store
 from memctl.model.errors import BadInput
 from memctl.places import Places
 from memctl.relay import wire
+from memctl.relay.client import HOOKS, command_in
+from memctl.resident.background import Background
 from memctl.resident.commands import run_relayed
 from memctl.settings import read_section
 from memctl.settings.daemon import DaemonSettings
@@ -33,6 +35,7 @@ class Server:
         self._installation = wire.installation()
         self._started_with = self._surroundings()
         self._store = Store.open()
+        self._background = Background()
         self._stopping = threading.Event()
         self._last_request = time.monotonic()
         self._requests = 0
@@ -44,6 +47,7 @@ class Server:
             self._accept_until_done()
         finally:
             self._stop_listening()
+            self._background.close()
         # Python waits here for the requests under way.
 
     def _accept_until_done(self) -> None:
@@ -53,7 +57,8 @@ class Server:
             try:
                 connection, _ = self._listener.accept()
             except TimeoutError:
-                if self._outdated() or time.monotonic() - self._last_request > idle_seconds:
+                idle = time.monotonic() - self._last_request > idle_seconds
+                if self._outdated() or (idle and not self._background.is_busy()):
                     return
             except OSError:
                 if not self._stopping.is_set():
@@ -72,7 +77,7 @@ class Server:
     def _warm_up(self) -> None:
         """A read-only recall loads the model and the indexes. If it fails, callers see why."""
         env = {**os.environ, "MEMCTL_READ_ONLY": "1", "HF_HUB_OFFLINE": "1"}
-        run_relayed(self._store, ["recall", "warm up"], env, "/", b"", None, False, None)
+        run_relayed(self._store, self._background, ["recall", "warm up"], env, "/", b"", None, False, None)
         # What is loaded by now stays, so later collections need not walk it.
         gc.freeze()
 
@@ -86,9 +91,9 @@ class Server:
             elif action == "stop" or installation != self._installation or self._outdated():
                 self._stop_listening()
                 wire.send(connection, self._status() if action == "stop" else None)
-            elif not _hung_up(connection):
+            elif command_in(details[0]) in HOOKS or not _hung_up(connection):
                 self._requests += 1
-                wire.send(connection, run_relayed(self._store, *details))
+                wire.send(connection, run_relayed(self._store, self._background, *details))
 
     def _stop_listening(self) -> None:
         self._stopping.set()
@@ -128,5 +133,5 @@ def _identity(path: Path, *, changes: bool = False) -> tuple[int, ...] | None:
 
 
 def _hung_up(connection: socket.socket) -> bool:
-    """A client that has given up waiting has run the command itself."""
+    """A client that has given up waiting has run the command itself, unless it is a hook."""
     return bool(select.select([connection], [], [], 0)[0])

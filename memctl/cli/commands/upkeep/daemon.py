@@ -2,7 +2,6 @@
 
 from memctl.cli.app import App
 from memctl.cli.command import group
-from memctl.places import Places
 from memctl.relay.client import ask
 
 
@@ -32,5 +31,5 @@ def stop(app: App) -> None:
 
 
 def _ask(app: App, action: str) -> dict[str, int] | None:
-    reply = ask(Places(app.caller.env, app.caller.cwd), action)
+    reply = ask(app.places, action)
     return reply if isinstance(reply, dict) else None

@@ -1,0 +1,1 @@
+"""How agents reach memctl: hooks, their installation, and MCP."""

@@ -1,0 +1,1 @@
+"""What happens around an agent's prompts: the context block, and keeping the turns."""
