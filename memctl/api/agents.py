@@ -1,5 +1,6 @@
 """What agents' hooks do."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from shlex import quote
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from memctl.access import Access
 from memctl.api.group import Group
 from memctl.api.memories import Memories
+from memctl.history.projects import upwards
 from memctl.history.selection import in_session
 from memctl.history.write import operation
 from memctl.model import limits
@@ -16,9 +18,9 @@ from memctl.model.errors import BadInput, StoreBusy, WrongUsage
 from memctl.model.filters import EVERYTHING, Filter
 from memctl.model.hooks import Context, HookAnswer, HookEvent
 from memctl.model.items import short_id
-from memctl.prompts import given, pausing, turns
+from memctl.model.versions import PLAIN_WRITE
+from memctl.prompts import adopting, given, pausing, turns
 from memctl.prompts.requests import skips_recall, text_to_remember
-from memctl.recall.indexing import fill_after_write
 from memctl.settings.context import ContextSettings
 from memctl.settings.hooks import HookSettings
 
@@ -57,12 +59,13 @@ class Agents(Group):
         wanted = (
             text_to_remember(event.prompt or "") if event.moment == "prompt" and settings.remember else None
         )
-        context = self._context_for(event) if settings.recall and not wanted else ""
+        reader = Agents(access.read_only()) if event.planning else self
+        context = reader._context_for(event) if settings.recall and not wanted else ""
         if access.caller.read_only or event.planning:
             why = "plan mode" if event.planning else "read-only mode"
             return HookAnswer(context=context, message=f"memctl: not stored in {why}." if wanted else "")
         try:
-            message = _record(access.changed(patience=_PATIENCE_SECONDS), event, wanted, settings)
+            message = _record(_hurried(access), event, wanted, settings)
         except StoreBusy:
             later(partial(_record_late, access, event, wanted, settings))
             message = "memctl: not stored yet, since the store is busy. Check with `memctl log`." * bool(
@@ -75,8 +78,32 @@ class Agents(Group):
     def catch_up(self, *, at_once: bool = False) -> float | None:
         """File the queued turns, and run the intake that is due. Returns the seconds until more is."""
         if filed := turns.file_queued(self._access):
-            fill_after_write(self._access, filed)
+            self._embed_written(PLAIN_WRITE, filed)
         return None
+
+    def set_up(self, *, hooks: bool) -> str | None:
+        """Get the store and the model ready for an agent. Returns the head that hooks here distil into."""
+        from memctl.recall.search import ready_embedder
+
+        access = self._access
+        access.refuse_if_read_only()
+        access.create()
+        ready_embedder(access, "hybrid")
+        if not hooks:
+            return None
+        adopting.note_installed(access)
+        return _adopt(access)
+
+    def try_recall(self) -> None:
+        """Raises what would keep a hook's recall from working in full. It leaves no trace."""
+        from memctl.api.search import Search
+
+        Search(_hurried(self._access).read_only()).recall("memctl", mode="vector")
+
+    def project(self) -> str:
+        """The caller's worktree, or outside a repository its folder."""
+        folder = os.path.realpath(self._access.caller.cwd)
+        return next((each for each in upwards(folder) if os.path.exists(os.path.join(each, ".git"))), folder)
 
     def pause(self) -> str:
         """Make the hooks do nothing in the caller's project. Returns its folder."""
@@ -93,7 +120,7 @@ class Agents(Group):
             return bool(pausing.paused_places(self._access, tx))
 
     def _context_for(self, event: HookEvent) -> str:
-        access, prompt = self._access, event.prompt or ""
+        access, prompt = _hurried(self._access), event.prompt or ""
         if event.moment == "compact" and event.session:
             given.start_afresh(access, event.session)
             given.note_given(access, event.session, [given.COMPACTED])
@@ -104,7 +131,16 @@ class Agents(Group):
         where = replace(EVERYTHING, session=event.session)
         budget = min(access.settings(ContextSettings).budget, _AGENTS_CAP)
         start = event.moment == "start" and not event.resumed
-        return self.context(prompt, where=where, budget=budget, start=start).text
+        return Agents(access).context(prompt, where=where, budget=budget, start=start).text
+
+
+def _hurried(access: Access) -> Access:
+    """While a prompt waits, nothing is downloaded and no other writer is waited for."""
+    return access.changed(patience=_PATIENCE_SECONDS, env={**access.caller.env, "HF_HUB_OFFLINE": "1"})
+
+
+def _adopt(access: Access) -> str:
+    return adopting.adopt(access)
 
 
 def _record_late(access: Access, event: HookEvent, wanted: str | None, settings: HookSettings) -> None:
@@ -114,6 +150,8 @@ def _record_late(access: Access, event: HookEvent, wanted: str | None, settings:
 def _record(access: Access, event: HookEvent, wanted: str | None, settings: HookSettings) -> str:
     """All that a hook writes. It is harmless to do again."""
     message = ""
+    if event.moment in ("start", "prompt") and adopting.awaits_adoption(access):
+        _adopt(access)
     if wanted:
         try:
             stored = Memories(access).remember(wanted)

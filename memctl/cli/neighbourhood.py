@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memctl.cli.output import Line, Piece, escaped
+from memctl.cli.output import Line, Piece
+from memctl.model.escaping import escaped
 from memctl.cli.render import counted, short_id, shortened
 from memctl.model.neighbourhood import Neighbourhood, Node
 

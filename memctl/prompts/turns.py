@@ -13,13 +13,14 @@ from memctl.model.hooks import HookEvent
 from memctl.model.times import parse_period
 from memctl.model.turns import Role, Said, Turn
 from memctl.model.versions import Head
+from memctl.prompts.requests import text_to_remember
 from memctl.sessions import log
 from memctl.sessions.capture import Capture
 from memctl.sessions.prose import says_something
 from memctl.sessions.window import summarize_if_due
 from memctl.settings.hooks import HookSettings
 from memctl.settings.session import SessionSettings
-from memctl.storage import exchanges, heads, tombstones, turns
+from memctl.storage import exchanges, heads, sessions, tombstones, turns
 from memctl.storage.exchanges import Exchange
 from memctl.storage.sqlite import Transaction
 
@@ -31,6 +32,11 @@ def queue(access: Access, event: HookEvent, session: str) -> None:
     """A prompt waits in the queue for its reply. Whatever else happens next in its session ends the wait."""
     log.check_labels(session)
     prompt, reply = _cleaned(event.prompt), _cleaned(event.reply)
+    if event.moment == "stop" and event.transcript and not (reply and _is_prompt_waiting(access, session)):
+        from memctl.prompts.last_exchange import last_exchange
+
+        asked, replied = map(_cleaned, last_exchange(access.caller.path(event.transcript), access.now()))
+        prompt, reply = prompt or asked, reply or replied
     with access.writing(create=bool(prompt or reply), durable=False) as tx:
         waiting = exchanges.waiting_prompt(tx, session)
         # One agent may run the same hook from two settings files.
@@ -56,6 +62,11 @@ def file_queued(access: Access) -> int:
     return count
 
 
+def _is_prompt_waiting(access: Access, session: str) -> bool:
+    with access.reading() as tx:
+        return exchanges.waiting_prompt(tx, session) is not None
+
+
 def _is_any_ready(access: Access) -> bool:
     with access.reading() as tx:
         return exchanges.next_ready(tx, access.now() - _ABANDONED) is not None
@@ -78,13 +89,12 @@ def _file(opened: OpenOperation, exchange: Exchange, settings: HookSettings) -> 
         summarize_if_due(tx, exchange.session, opened.access.settings(SessionSettings))
     if (head := existing_head(tx, exchange.head)) is None:
         return
-    if settings.diary and exchange.prompt and says_something(f"{exchange.prompt} {exchange.reply or ''}"):
+    if settings.diary and _is_worth_a_line(exchange):
         _note_in_diary(opened, head, exchange, added, _expiry(exchange.time, settings.diary_ttl))
-    if settings.capture:
+    if settings.capture and (session := sessions.get(tx, exchange.session)):
         draft = opened.draft(head)
-        capture = Capture(draft, {})
         for turn in added:
-            capture.add(turn, exchange.agent)
+            Capture(draft, {}).add(turn, session)
         draft.commit()
 
 
@@ -93,6 +103,12 @@ def _is_repeat(tx: Transaction, exchange: Exchange) -> bool:
     last = turns.numbered(tx, exchange.session, turns.way_back(tx, exchange.session, 2)[::-1])
     texts = [turn.text for turn in last]
     return texts[-1:] == [exchange.reply] and exchange.prompt in (None, texts[0])
+
+
+def _is_worth_a_line(exchange: Exchange) -> bool:
+    """What was asked to be remembered is a memory already, and must be forgotten in one place."""
+    prompt = exchange.prompt or ""
+    return not text_to_remember(prompt) and says_something(f"{prompt} {exchange.reply or ''}")
 
 
 def _expiry(time: datetime, ttl: str) -> datetime | None:

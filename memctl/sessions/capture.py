@@ -36,7 +36,7 @@ class Capture:
             for session_id, numbers in unseen.items():
                 if numbers and (session := sessions.get(tx, session_id)):
                     for number in numbers:
-                        self._add(turn_numbered(tx, session_id, number), session)
+                        self.add(turn_numbered(tx, session_id, number), session)
                         advance(1)
                     mark = json_line([base.version.number, numbers[-1]])
                     transcripts.set_bookmark(tx, names[session_id], mark)
@@ -49,7 +49,7 @@ class Capture:
         )
         return 0 if transcripts.went_back_since(tx, self._draft.base.head.n, version) else number
 
-    def _add(self, turn: Turn, session: Session) -> None:
+    def add(self, turn: Turn, session: Session) -> None:
         if turn.erased:
             self.counts["skipped"] += 1
         elif turn.role in ("user", "assistant") and says_something(turn.text):

@@ -13,15 +13,7 @@ import pytest
 from memctl.places import Places
 from memctl.relay.client import ask
 from memctl.relay.wire import open_socket, receive
-from tests.driver import Memctl
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
+from tests.driver import Memctl, eventually
 
 
 def has_exited(pid):
