@@ -67,7 +67,9 @@ def _store_checks(store: Store, caller: Caller) -> Iterator[Check]:
 
 def _agent_checks(agent: str, caller: Caller, places: Places, project: Path) -> Iterator[Check]:
     scopes = [None] if agent == "claude-desktop" else [None, project]
-    layouts = {layout.hooks: layout for layout in (layout_of(agent, caller.env, each) for each in scopes[::-1])}
+    layouts = {
+        layout.hooks: layout for layout in (layout_of(agent, caller.env, each) for each in scopes[::-1])
+    }
     installed = False
     for layout in layouts.values():
         flag = "" if layout == layout_of(agent, caller.env, None) else " --project"
@@ -82,7 +84,9 @@ def _agent_checks(agent: str, caller: Caller, places: Places, project: Path) -> 
     if seen := last_seen(places, agent):
         yield Check(agent, "ok", f"last seen {_local(seen, caller)}")
     elif installed:
-        yield Check(agent, "warning", "installed, and never seen", layout_of(agent, caller.env, None).afterwards)
+        yield Check(
+            agent, "warning", "installed, and never seen", layout_of(agent, caller.env, None).afterwards
+        )
 
 
 def _problems(layout: Layout, caller: Caller) -> list[str] | None:

@@ -70,8 +70,9 @@ def set_hooks(settings: Table, agent: str, launcher: Launcher | None) -> None:
     elif agent == "cursor" and list(settings) == ["version"]:
         settings.clear()
     if agent == "claude-code" and ("statusLine" not in settings or is_ours(settings["statusLine"])):
-        line = launcher and {"type": "command", "command": launcher.line("statusline")}
-        _put(settings, "statusLine", line and {**settings.get("statusLine", {}), **line}, None)
+        before = settings.get("statusLine", {})
+        line = {**before, "type": "command", "command": launcher.line("statusline")} if launcher else {}
+        _put(settings, "statusLine", line, before)
 
 
 def servers_key(agent: str) -> str:
@@ -87,7 +88,7 @@ def set_server(settings: Table, agent: str, launcher: Launcher | None) -> None:
             del settings[key]
         return
     entry = _part(servers, "memctl", MutableMapping)
-    wanted = {"command": launcher.command[0], "args": [*launcher.command[1:], "mcp"]}
+    wanted: dict[str, Any] = {"command": launcher.command[0], "args": [*launcher.command[1:], "mcp"]}
     if launcher.env:
         wanted["env"] = {**_part(entry, "env", MutableMapping), **launcher.env}
     entry.update({name: value for name, value in wanted.items() if entry.get(name) != value})

@@ -79,9 +79,9 @@ def _text(path: Path) -> str | None:
 
 
 def _parsed(path: Path, text: str) -> Table:
-    text = text.removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff") if text.strip("\ufeff \t\r\n") else ""
     try:
-        found = tomlkit.parse(text) if path.suffix == ".toml" else jsonc.loads(text.strip() and text or "{}")
+        found = tomlkit.parse(text) if path.suffix == ".toml" else jsonc.loads(text or "{}")
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}:{error.lineno} is not valid JSON: {error.msg}", hint=_UNTOUCHED) from None
     except (TOMLKitError, RecursionError) as error:

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from shlex import quote
 
-from msgspec.structs import replace
-
 from memctl.access import Access
 from memctl.api.group import Group
 from memctl.api.memories import Memories
@@ -20,6 +18,7 @@ from memctl.model.hooks import Context, HookAnswer, HookEvent
 from memctl.model.items import short_id
 from memctl.model.versions import PLAIN_WRITE
 from memctl.prompts import adopting, given, pausing, turns
+from memctl.prompts.context import context_for
 from memctl.prompts.requests import skips_recall, text_to_remember
 from memctl.settings.context import ContextSettings
 from memctl.settings.hooks import HookSettings
@@ -41,14 +40,10 @@ class Agents(Group):
         The session `where.session` is told nothing twice. Its first block, like one for a `start`, also has
         the pinned memories, the profile and the usage policy.
         """
-        from memctl.prompts.context import context
-
         limits.check_text(query, "the query", limits.QUERY_BYTES)
         if budget is not None and budget < 0:
             raise WrongUsage(f"the budget is {budget}", hint="Give a number of bytes.")
-        if start and where.session:
-            given.start_afresh(self._access, where.session)
-        return context(self._access, query, where, budget, start=start)
+        return context_for(self._access, query, where, budget, start=start)
 
     def hook(self, event: HookEvent, later: Callable[[Job], None]) -> HookAnswer:
         """Do what is quick and cannot wait. The rest is handed to `later`."""
@@ -59,8 +54,7 @@ class Agents(Group):
         wanted = (
             text_to_remember(event.prompt or "") if event.moment == "prompt" and settings.remember else None
         )
-        reader = Agents(access.read_only()) if event.planning else self
-        context = reader._context_for(event) if settings.recall and not wanted else ""
+        context = self._context_for(event) if settings.recall and not wanted else ""
         if access.caller.read_only or event.planning:
             why = "plan mode" if event.planning else "read-only mode"
             return HookAnswer(context=context, message=f"memctl: not stored in {why}." if wanted else "")
@@ -83,7 +77,7 @@ class Agents(Group):
 
     def set_up(self, *, hooks: bool) -> str | None:
         """Get the store and the model ready for an agent. Returns the head that hooks here distil into."""
-        from memctl.recall.search import ready_embedder
+        from memctl.recall.indexing import ready_embedder
 
         access = self._access
         access.refuse_if_read_only()
@@ -126,12 +120,10 @@ class Agents(Group):
             given.note_given(access, event.session, [given.COMPACTED])
         if event.moment not in ("start", "prompt") or skips_recall(prompt):
             return ""
-        if len(prompt) > (most := limits.QUERY_BYTES // 8):
-            prompt = f"{prompt[: most // 2]}\n{prompt[-most // 2 :]}"
-        where = replace(EVERYTHING, session=event.session)
+        where = Filter(session=event.session)
         budget = min(access.settings(ContextSettings).budget, _AGENTS_CAP)
         start = event.moment == "start" and not event.resumed
-        return Agents(access).context(prompt, where=where, budget=budget, start=start).text
+        return context_for(access, prompt, where, budget, start=start, counts=not event.planning).text
 
 
 def _hurried(access: Access) -> Access:

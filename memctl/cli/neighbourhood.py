@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memctl.cli.output import Line, Piece
-from memctl.model.escaping import escaped
 from memctl.cli.render import counted, short_id, shortened
+from memctl.model.escaping import escaped
 from memctl.model.neighbourhood import Neighbourhood, Node
 
 _MEMORY_WIDTH = 100

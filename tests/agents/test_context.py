@@ -38,7 +38,9 @@ def test_text_cannot_close_the_fence(memctl):
 @pytest.mark.parametrize("budget", [0, 200, 500, 1000, 8000])
 def test_a_start_stays_in_its_budget_with_whole_memories(offline, budget):
     short = [f"Preference {n} 是 a short one" for n in range(500)]
-    offline.load([{"text": "long " * 12_000, "pinned": True}, *({"text": t, "kind": "profile"} for t in short)])
+    offline.load(
+        [{"text": "long " * 12_000, "pinned": True}, *({"text": t, "kind": "profile"} for t in short)]
+    )
     found = offline.json("context", "--start", "--budget", budget)
     assert len(found["text"].encode()) <= budget
     assert len(found["ids"]) + found["left_out"] == 501

@@ -1,6 +1,5 @@
 import json
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -72,9 +71,14 @@ def test_a_very_long_prompt_is_shortened(memctl, agent):
 def test_a_finished_turn_goes_to_its_session_and_the_diary_once(memctl, agent):
     agent.prompt("please rename the billing module")
     for active in (False, True, False):
-        assert agent.fire("Stop", last_assistant_message="Renamed it to invoices.", stop_hook_active=active) == {}
+        assert (
+            agent.fire("Stop", last_assistant_message="Renamed it to invoices.", stop_hook_active=active)
+            == {}
+        )
     assert spoken(memctl) == ["please rename the billing module", "Renamed it to invoices."]
-    assert memctl.texts("--head", "main-diary") == ["please rename the billing module → Renamed it to invoices."]
+    assert memctl.texts("--head", "main-diary") == [
+        "please rename the billing module → Renamed it to invoices."
+    ]
     assert memctl.texts() == []
 
 
@@ -102,7 +106,11 @@ def test_each_part_has_a_switch(memctl, agent):
     memctl.remember(DEPLOYS)
     for name in ("recall", "remember", "turns", "diary"):
         memctl.run("config", "set", f"hooks.{name}", "false")
-    assert agent.turn(ASKED, "On Tuesdays, I believe.") == agent.turn("remember: lunch is at one", "Noted.") == ""
+    assert (
+        agent.turn(ASKED, "On Tuesdays, I believe.")
+        == agent.turn("remember: lunch is at one", "Noted.")
+        == ""
+    )
     assert memctl.texts() == [DEPLOYS]
     assert [head["name"] for head in memctl.json("head", "list")["heads"]] == ["main"]
     assert memctl.json("session", "list")["sessions"] == []
@@ -181,7 +189,13 @@ def test_the_status_line_names_the_mounts_and_their_state(memctl, agent):
 
 @pytest.mark.parametrize(
     ("arguments", "stdin"),
-    [([], "{}"), (["Stop", "--nope"], "{}"), (["Nonsense"], "{}"), (["Stop"], "not json"), (["Stop"], "[" * 99_999)],
+    [
+        ([], "{}"),
+        (["Stop", "--nope"], "{}"),
+        (["Nonsense"], "{}"),
+        (["Stop"], "not json"),
+        (["Stop"], "[" * 99_999),
+    ],
     ids=["no event", "unknown flag", "unknown event", "not JSON", "deep"],
 )
 def test_wrong_usage_exits_0_and_shows_in_status(memctl, arguments, stdin):

@@ -74,7 +74,9 @@ def test_codex_keeps_its_toml(person):
     path = file_at(person, ".codex/config.toml", own)
     assert "/hooks" in person.run("install-hooks", "codex").out
     servers = tomllib.loads(path.read_text(encoding="utf-8"))["mcp_servers"]
-    assert list(servers) == ["other", "memctl"] and servers["memctl"]["env"]["MEMCTL_HOME"] == str(person.home)
+    assert list(servers) == ["other", "memctl"] and servers["memctl"]["env"]["MEMCTL_HOME"] == str(
+        person.home
+    )
     assert not person.json("install-hooks", "codex")["changed"]
     person.run("install-hooks", "codex", "--remove")
     assert path.read_text(encoding="utf-8") == own
@@ -98,7 +100,9 @@ def test_a_linked_private_file_stays_so(person, tmp_path):
 
 def test_project_settings_go_to_the_top_of_the_checkout(person):
     person.using(cwd=person.cwd / "src").run("install-hooks", "claude-code", "--project")
-    assert "hooks" in read(person.cwd / ".claude/settings.json") and "mcpServers" in read(person.cwd / ".mcp.json")
+    assert "hooks" in read(person.cwd / ".claude/settings.json") and "mcpServers" in read(
+        person.cwd / ".mcp.json"
+    )
     assert everything(person) == {}
 
 

@@ -41,7 +41,9 @@ def install_hooks(app: App, agent: str, project: bool, dry_run: bool, remove: bo
     elif not (dry_run or remove):
         lines.append(layout.afterwards)
     files = [str(change.path) for change in changes]
-    app.show({"agent": agent, "changed": bool(changes), "files": files, "head": head, "dry_run": dry_run}, lines)
+    app.show(
+        {"agent": agent, "changed": bool(changes), "files": files, "head": head, "dry_run": dry_run}, lines
+    )
 
 
 def _described(change: FileChange, dry_run: bool) -> Iterator[Line]:
