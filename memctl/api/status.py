@@ -12,8 +12,8 @@ from memctl.history.views import listed
 from memctl.model.filters import EVERYTHING
 from memctl.model.mounts import MountScope, MountStatus
 from memctl.model.notes import Note
-from memctl.recall import model_status
 from memctl.prompts.status import status_notes as hook_notes
+from memctl.recall import model_status
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 from memctl.upkeep import keys

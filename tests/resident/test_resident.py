@@ -12,6 +12,7 @@ import pytest
 from memctl.places import Places
 from memctl.relay.client import ask
 from memctl.relay.wire import open_socket, receive
+from memctl.resident.background import Background
 from tests.driver import Memctl, eventually
 
 
@@ -122,7 +123,7 @@ def test_a_write_whose_reply_was_lost_is_not_made_twice(warm):
     client = warm.start("remember", "Expires soon", "--ttl", "1h", "--expect", "v1", "--json")
     connection = type(listener)(fileno=listener._accept()[0])
     with warm.open() as store:
-        code, out, _ = run_relayed(store, *receive(connection)[2])
+        code, out, _ = run_relayed(store, Background(), *receive(connection)[2])
     connection.close()
     listener.close()
     assert code == 0
