@@ -1,5 +1,7 @@
 """The operation log, and undo."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 
@@ -11,7 +13,7 @@ from memctl.history import mounting, names
 from memctl.history.diff import outcome
 from memctl.history.undo import last_own, undo, undone_by
 from memctl.history.views import version_label, view_of
-from memctl.history.write import operation
+from memctl.history.write import OpenOperation, operation
 from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.diff import Outcome, Outcomes
 from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Move, Operation, Write
@@ -39,6 +41,7 @@ class OperationEntry(Struct, frozen=True, kw_only=True):
     kind: str
     author: str
     via: str
+    session: str | None
     changes: list[str]
     undoes: int | None
     undone_by: int | None
@@ -58,19 +61,29 @@ class Operations(Group):
         self, number: int | None = None, *, settle: Settlement = UNSETTLED, write: Write = PLAIN_WRITE
     ) -> Undone:
         """Invert an operation. With no number: the caller's own last, and the one before when repeated."""
-        with operation(self._access, "undo", write) as opened:
+        with self._undoing(write) as opened:
             tx = opened.tx
             if earlier := opened.earlier_attempt():
                 recorded, outcomes = operations.get(tx, earlier.undoes or 0), opened.outcomes_of(earlier)
             else:
                 if write.expect is not None:
                     opened.draft(expect=write.expect)
-                recorded = last_own(tx, self._access.caller) if number is None else operations.get(tx, number)
+                recorded = last_own(self._access, tx) if number is None else operations.get(tx, number)
                 outcomes = undo(opened, recorded, SUBJECTS, settle, write)
             first, *others = outcomes or [self._no_change(tx, write)]
             undone = _entry(tx, recorded)
         self._embed_combined(write, first, *others)
         return Undone(**asdict(first), others=others, undone=undone)
+
+    @contextmanager
+    def _undoing(self, write: Write) -> Iterator[OpenOperation]:
+        try:
+            with operation(self._access, "undo", write) as opened:
+                yield opened
+        finally:
+            for subject in SUBJECTS.values():
+                if subject.afterwards:
+                    subject.afterwards(self._access)
 
     def _no_change(self, tx: Transaction, write: Write) -> Outcome:
         """The undo may have deleted the very head that the caller was on."""
@@ -85,6 +98,7 @@ def _entry(tx: Transaction, recorded: Operation) -> OperationEntry:
         kind=recorded.kind,
         author=recorded.author,
         via=recorded.via,
+        session=recorded.session,
         changes=[described for move in recorded.moves if (described := _described(tx, move))],
         undoes=recorded.undoes,
         undone_by=undone_by(tx, recorded),

@@ -17,7 +17,7 @@ Run = tuple[Literal["same", "removed", "added"], str]
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")
 # Scripts without spaces are compared character by character.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORDS = re.compile(rf"[^\W{_UNSPACED}]+|\s+|.")
+_WORDS = re.compile(rf"\d+(?:[.,:/-]\d+)+|[^\W{_UNSPACED}]+|\s+|.")
 _MOST_PAIRS = 4_000_000
 """Past this, a stretch is shown as replaced whole, since aligning it takes quadratic time."""
 _CONTEXT = 120

@@ -27,3 +27,5 @@ class Subject:
 
     It runs last and never in a dry run. If it raises, nothing in the store is undone.
     """
+    afterwards: Callable[[Access], None] | None = None
+    """Called once the transaction of any undo has ended, committed or not."""

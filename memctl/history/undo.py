@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
+from memctl.access import Access
 from memctl.history.diff import outcome
 from memctl.history.draft import Draft
 from memctl.history.names import HEAD_NAME
 from memctl.history.revert import revert
 from memctl.history.subjects import Subject
 from memctl.history.views import view_of
-from memctl.history.write import OpenOperation
-from memctl.model.caller import Caller
+from memctl.history.write import OpenOperation, session_of
 from memctl.model.conflicts import Settlement
 from memctl.model.diff import Outcome
 from memctl.model.errors import Conflict, NotFound
@@ -21,11 +21,16 @@ IN_PERSON = ("cli", "python", "console")
 _NAME_ANOTHER = "Name another operation from `memctl op log`."
 
 
-def last_own(tx: Transaction, caller: Caller) -> Operation:
+def last_own(access: Access, tx: Transaction) -> Operation:
     """The caller's newest operation that stands. Undos are passed over, so that repeating walks back."""
+    caller, session = access.caller, session_of(access)
     vias = IN_PERSON if caller.via in IN_PERSON else (caller.via,)
     for recorded in operations.newest_first(tx, author=caller.author, vias=vias):
-        if not _steps_back(tx, recorded) and not undone_by(tx, recorded):
+        if (
+            session in (None, recorded.session)
+            and not _steps_back(tx, recorded)
+            and not undone_by(tx, recorded)
+        ):
             return recorded
     raise NotFound(f"{caller.author} has no operation left to undo", hint=_NAME_ANOTHER)
 

@@ -8,7 +8,7 @@ from memctl.history.diff import outcome
 from memctl.history.draft import Draft
 from memctl.history.mount_states import notice_if_unmounted
 from memctl.history.resolve import resolve, view_before
-from memctl.history.selection import current_head
+from memctl.history.selection import current_head, session_place
 from memctl.history.subjects import Subject
 from memctl.history.views import View, view_of
 from memctl.model import limits
@@ -72,6 +72,11 @@ class OpenOperation:
             )
 
 
+def session_of(access: Access) -> str | None:
+    place = session_place(access, None)
+    return place.name if place else None
+
+
 @contextmanager
 def operation(
     access: Access, kind: str, write: Write = PLAIN_WRITE, *, create: bool = False
@@ -84,7 +89,8 @@ def operation(
         opened = OpenOperation(access, tx, kind)
         yield opened
         if opened.moves or opened.undoes:
-            operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes)
+            session = session_of(access)
+            operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes, session)
         if not write.dry_run and access.caller.via != "sleep":
             for written in {int(move.key) for move in opened.moves if move.subject == HEAD_VERSION}:
                 if heads.name_of(tx, written):

@@ -96,6 +96,7 @@ class Operation(Struct, frozen=True):
     via: str
     undoes: int | None
     moves: tuple[Move, ...]
+    session: str | None = None
 
 
 class Write(Struct, frozen=True, kw_only=True):

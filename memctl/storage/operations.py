@@ -15,20 +15,19 @@ _MOVES = msgspec.json.Decoder(tuple[Move, ...])
 
 
 def add(
-    tx: Transaction, kind: str, caller: Caller, time: datetime, moves: Sequence[Move], undoes: int | None
+    tx: Transaction,
+    kind: str,
+    caller: Caller,
+    time: datetime,
+    moves: Sequence[Move],
+    undoes: int | None,
+    session: str | None,
 ) -> int:
     return tx.insert(
-        "INSERT INTO operations (time, kind, author, via, undoes, moves, request) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(
-            time.isoformat(),
-            kind,
-            caller.author,
-            caller.via,
-            undoes,
-            msgspec.json.encode(moves),
-            caller.request,
-        ),
+        "INSERT INTO operations (time, kind, author, via, undoes, moves, request, session) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        *(time.isoformat(), kind, caller.author, caller.via, undoes),
+        *(msgspec.json.encode(moves), caller.request, session),
     )
 
 
@@ -60,8 +59,8 @@ def last_undo_of(tx: Transaction, n: int) -> int | None:
 
 
 def _select(tx: Transaction, condition: str, *parameters: object) -> list[Operation]:
-    sql = f"SELECT n, time, kind, author, via, undoes, moves FROM operations WHERE {condition}"
+    sql = f"SELECT n, time, kind, author, via, undoes, moves, session FROM operations WHERE {condition}"
     return [
-        Operation(n, datetime.fromisoformat(time), kind, author, via, undoes, _MOVES.decode(moves))
-        for n, time, kind, author, via, undoes, moves in tx.rows(sql, *parameters)
+        Operation(n, datetime.fromisoformat(time), kind, author, via, undoes, _MOVES.decode(moves), session)
+        for n, time, kind, author, via, undoes, moves, session in tx.rows(sql, *parameters)
     ]

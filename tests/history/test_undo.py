@@ -80,6 +80,15 @@ def test_undo_passes_over_other_people_and_background_jobs(repo):
     assert repo.texts() == ["From a job", BOTH[0], "Theirs"]
 
 
+def test_a_session_undoes_only_its_own_operations(repo):
+    one, other = (repo.using(MEMCTL_SESSION=name) for name in ("one", "other"))
+    one.remember("From one")
+    other.remember("From the other")
+    one.run("undo")
+    one.fails(3, "undo")
+    assert repo.texts() == ["From the other", *BOTH]
+
+
 def test_an_operation_is_undone_once(repo):
     repo.run("undo", 1)
     assert "memctl undo 3" in repo.fails(4, "undo", 1)
@@ -128,6 +137,7 @@ def test_a_feature_makes_its_operation_undoable_with_a_subject(repo, monkeypatch
         write=lambda tx, key, value: tx.set_meta(key, value or ""),
         describe=lambda tx, move: f"{move.key} at {move.after}",
         carry_out=lambda access, tx, move: carried_out.append((move.before, move.after)),
+        afterwards=lambda access: carried_out.append("ended"),
     )
     with repo.open() as store:
         with operation(store._access, "rewind") as opened:
@@ -140,7 +150,7 @@ def test_a_feature_makes_its_operation_undoable_with_a_subject(repo, monkeypatch
         monkeypatch.setitem(SUBJECTS, position.name, position)
         repo.run("undo", "--dry-run")
         assert "rewind: chat at 7" in repo.run("undo").out
-        assert carried_out == [("7", None)]
+        assert carried_out == ["ended", ("7", None), "ended"]
         with store._access.reading() as tx:
             assert position.read(tx, "chat") is None
     assert repo.texts() == BOTH

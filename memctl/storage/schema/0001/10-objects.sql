@@ -65,7 +65,8 @@ CREATE TABLE operations (
     via TEXT NOT NULL,
     undoes INTEGER,
     moves BLOB NOT NULL,
-    request TEXT
+    request TEXT,
+    session TEXT
 );
 CREATE INDEX operations_by_request ON operations (request) WHERE request IS NOT NULL;
 CREATE INDEX operations_by_undone ON operations (undoes) WHERE undoes IS NOT NULL;
