@@ -28,7 +28,7 @@ def _run(argv: list[str]) -> int:
         from memctl.relay.hook import run_hook
 
         run_hook(argv, _run_here)
-    served = name in client.SERVED and client.daemon_allowed()
+    served = (name in client.SERVED or client.COMPLETING in os.environ) and client.daemon_allowed()
     relay = client.Relay(argv, client.input_for(argv)) if served else None
     if relay and (code := relay.run()) is not None:
         return code

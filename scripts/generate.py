@@ -9,10 +9,10 @@ from inspect import cleandoc
 from pathlib import Path
 
 import click
-from click.shell_completion import get_completion_class
 from click_man.core import generate_man_page
 
 from memctl import __version__
+from memctl.cli.completion import script_for
 from memctl.cli.root import root
 from memctl.model import errors
 
@@ -71,9 +71,7 @@ def generated() -> dict[str, str]:
     # Children first: a group's page quotes their summaries.
     files |= {f"man/{each.command_path.replace(' ', '-')}.1": man_page(each) for each in reversed(every)}
     for shell, name in {"bash": "memctl.bash", "zsh": "_memctl", "fish": "memctl.fish"}.items():
-        files[f"completions/{name}"] = get_completion_class(shell)(
-            root, {}, "memctl", "_MEMCTL_COMPLETE"
-        ).source()
+        files[f"completions/{name}"] = script_for(shell)
     return files
 
 

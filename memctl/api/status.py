@@ -59,5 +59,3 @@ def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     yield from keys.status_notes(access, tx)
     yield from model_status.status_notes(access, tx)
     yield from hook_notes(access, tx)
-    if waiting := len(vectors.awaiting(tx)):
-        yield Note("model", f"Memories without a vector: {waiting:,}. Run `memctl model fetch`.", True)

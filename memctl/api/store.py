@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from memctl.api.sessions import Sessions
     from memctl.api.sleep import Sleep
     from memctl.api.status import Status
+    from memctl.api.suggestions import Suggestions
     from memctl.api.tests import Tests
     from memctl.api.transcripts import Transcripts
     from memctl.api.upkeep import Upkeep
@@ -78,6 +79,7 @@ class Store:
     sleep: "_Lazy[Sleep]" = _Lazy()
     checkpoints: "_Lazy[Checkpoints]" = _Lazy()
     agents: "_Lazy[Agents]" = _Lazy()
+    suggestions: "_Lazy[Suggestions]" = _Lazy()
 
     def __init__(self, access: Access) -> None:
         self._access = access

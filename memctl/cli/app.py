@@ -1,11 +1,15 @@
 """What every command is handed: the store, and the ways to read from and write to its user."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain, islice
 from typing import TYPE_CHECKING, BinaryIO
 
-from memctl.cli.output import Line, write_lines, write_plain
+import click
+
+from memctl.cli.output import Line, drawn, write_plain
 from memctl.cli.terminal import Terminal
 from memctl.model import limits
 from memctl.model.caller import Caller, Listener, author_in
@@ -59,7 +63,27 @@ class App(Listener):
         if self.json:
             self.show_json(result)
         else:
-            write_lines(self.terminal, lines)
+            self.write(lines)
+
+    def write(self, lines: Iterable[Line]) -> None:
+        """Plain on a pipe. On a terminal in colour, and paged if it is more than a screen."""
+        terminal = self.terminal
+        if terminal.size is None:
+            write_plain(terminal.stdout, lines)
+            return
+        columns, rows = terminal.size
+        parts = drawn(lines, columns, terminal.env, rows)
+        start = list(islice(parts, 2))
+        if len(start) > 1 and terminal.interactive:
+            self.page(chain(start, parts))
+        else:
+            terminal.stdout.writelines(part.encode() for part in chain(start, parts))
+            terminal.stdout.flush()
+
+    def page(self, drawn: Iterable[str]) -> None:
+        # As git does: show colours, and leave the text on the screen.
+        os.environ.setdefault("LESS", "FRX")
+        click.echo_via_pager(iter(drawn), color=True)
 
     def show_json(self, result: object) -> None:
         self.terminal.stdout.write(json_line(result) + b"\n")

@@ -1,9 +1,12 @@
 """The click classes behind every command: `--json` and `--head` anywhere, and examples in the help."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 Callback = Callable[..., None]
 
@@ -18,6 +21,17 @@ def _choose_head(context: click.Context, _: click.Parameter, name: str | None) -
         raise click.BadParameter("it is empty")
     if name and context.obj:
         context.obj.caller.env["MEMCTL_HEAD"] = name
+    elif name:
+        context.meta["head"] = name
+
+
+class _Text(click.types.StringParamType):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> "list[CompletionItem]":
+        from memctl.cli.completion import wanted
+
+        return wanted(ctx, param, incomplete)
 
 
 class Command(click.Command):
@@ -37,6 +51,9 @@ class Command(click.Command):
                 help="Print one JSON document.",
             ),
         ]
+        for parameter in self.params:
+            if parameter.type is click.STRING:
+                parameter.type = _Text()
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):

@@ -1,19 +1,27 @@
 """Running one command line, and turning whatever goes wrong into two lines and an exit code."""
 
 import os
+import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from memctl.cli.root import root
 from memctl.model.errors import MemctlError, WrongUsage
+from memctl.relay.client import COMPLETING, daemon_allowed
 
 if TYPE_CHECKING:
+    from memctl.api.store import Store
     from memctl.cli.app import App
 
 
 def run_here(argv: list[str], stdin: bytes | None = None, request: str | None = None) -> int:
-    if not argv or argv[0] in ("-h", "--help", "--version") or "_MEMCTL_COMPLETE" in os.environ:
+    if COMPLETING in os.environ:
+        from memctl.cli.completion import answer
+
+        sys.stdout.buffer.write(answer(os.environ, _store_for_completion).encode())
+        return 0
+    if not argv or argv[0] in ("-h", "--help", "--version"):
         # These need no store, so they load none of it.
         return int(root.main(argv or ["--help"], "memctl", windows_expand_args=False, standalone_mode=False))
 
@@ -21,6 +29,19 @@ def run_here(argv: list[str], stdin: bytes | None = None, request: str | None = 
     from memctl.cli.terminal import Terminal
 
     return run(argv, App(Terminal.of_this_process(stdin), request=request))
+
+
+def _store_for_completion() -> "Store":
+    """Opening the store takes longer than a Tab should, so the next one goes to the resident process."""
+    from memctl.cli.app import App
+    from memctl.cli.terminal import Terminal
+
+    app = App(Terminal.of_this_process())
+    if daemon_allowed():
+        from memctl.relay.start import start_resident
+
+        start_resident(app.places)
+    return app.store
 
 
 def run(argv: list[str], app: "App") -> int:

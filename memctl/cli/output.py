@@ -1,14 +1,11 @@
 """Writing lines for people: plain on a pipe, drawn with rich on a terminal. Text stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import islice
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from memctl.model.escaping import escaped
-
-if TYPE_CHECKING:
-    from memctl.cli.terminal import Terminal
 
 Piece = str | tuple[str, str]
 """Text, or text and its rich style."""
@@ -23,20 +20,18 @@ def write_plain(stream: BinaryIO, lines: Iterable[Line]) -> None:
     stream.flush()
 
 
-def write_lines(terminal: "Terminal", lines: Iterable[Line]) -> None:
-    if terminal.columns is None:
-        write_plain(terminal.stdout, lines)
-        return
+def drawn(lines: Iterable[Line], columns: int, env: dict[str, str], first: int) -> Iterator[str]:
+    """For a terminal: the `first` lines, then the rest in larger parts."""
     from rich.console import Console
     from rich.text import Text
 
     remaining = iter(lines)
-    while some := list(islice(remaining, _LINES_AT_ONCE)):
-        drawn = StringIO()
-        console = Console(file=drawn, force_terminal=True, width=terminal.columns, _environ=terminal.env)
+    while some := list(islice(remaining, first)):
+        screen = StringIO()
+        console = Console(file=screen, force_terminal=True, width=columns, _environ=env)
         console.print(*(Text.assemble(*_pieces(line)) for line in some), sep="\n", soft_wrap=True)
-        terminal.stdout.write(drawn.getvalue().encode())
-    terminal.stdout.flush()
+        yield screen.getvalue()
+        first = _LINES_AT_ONCE
 
 
 def _pieces(line: Line) -> list[tuple[str, str]]:

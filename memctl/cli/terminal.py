@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import BinaryIO
 
-from memctl.relay.client import terminal_columns, working_folder
+from memctl.relay.client import terminal_size, working_folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +18,8 @@ class Terminal:
     stdin: BinaryIO
     stdout: BinaryIO
     stderr: BinaryIO
-    columns: int | None
-    """The width, if stdout is a terminal."""
+    size: tuple[int, int] | None
+    """Columns and rows, if stdout is a terminal."""
     interactive: bool
     """Whether a person can see stderr and answer on stdin."""
 
@@ -32,6 +32,6 @@ class Terminal:
             stdin=sys.stdin.buffer if sys.stdin and stdin is None else BytesIO(stdin or b""),
             stdout=sys.stdout.buffer if sys.stdout else BytesIO(),
             stderr=sys.stderr.buffer if sys.stderr else BytesIO(),
-            columns=terminal_columns(),
+            size=terminal_size(),
             interactive=os.isatty(0) and os.isatty(2),
         )

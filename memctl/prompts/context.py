@@ -82,7 +82,7 @@ def _standing(tx: Transaction, views: Sequence[View], where: Filter, access: Acc
     visible = recallable(tx, views, where, access.now())
     pinned = visible & facets.having(tx, "flag", "pinned")
     profile = visible & facets.having(tx, "kind", "profile")
-    numbers = revisions.newest(tx, pinned, _MOST_STANDING) | revisions.newest(tx, profile, _MOST_STANDING)
+    numbers = [n for some in (pinned, profile) for n in list(some)[-_MOST_STANDING:]]
     return dict(sorted(revisions.memories(tx, numbers).items(), key=lambda pair: _rank(pair[1])))
 
 

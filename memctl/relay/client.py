@@ -12,6 +12,7 @@ EMBEDDING = ("recall", "remember", "edit", "context")
 """The commands that start the resident process."""
 SERVED = (*EMBEDDING, "show", "status", "log", "blame")
 """Short commands that are safe to run again if the resident process dies under them."""
+COMPLETING = "_MEMCTL_COMPLETE"
 _LOCAL_FLAGS = ("-h", "--help", "--batch")
 _MOST_INPUT = 1 << 20
 PATIENCE_SECONDS = 10
@@ -24,8 +25,11 @@ def working_folder() -> str:
         return os.environ.get("PWD", "/")
 
 
-def terminal_columns() -> int | None:
-    return (os.get_terminal_size(1).columns or 80) if os.isatty(1) else None
+def terminal_size() -> tuple[int, int] | None:
+    if not os.isatty(1):
+        return None
+    columns, rows = os.get_terminal_size(1)
+    return columns or 80, rows or 24
 
 
 def daemon_allowed() -> bool:
@@ -65,8 +69,8 @@ class Relay:
 
     def run(self, patience: float = PATIENCE_SECONDS) -> int | None:
         """The exit code, or None if the command has to be run in this process."""
-        columns, interactive = terminal_columns(), os.isatty(0) and os.isatty(2)
-        command = (self.argv, self.env, self.cwd, self.stdin or b"", columns, interactive, self.request)
+        size, interactive = terminal_size(), os.isatty(0) and os.isatty(2)
+        command = (self.argv, self.env, self.cwd, self.stdin or b"", size, interactive, self.request)
         reply = ask(self.places, "run", command, patience)
         self.delivered = reply is _STILL_BUSY
         if not isinstance(reply, tuple):

@@ -5,9 +5,11 @@ from io import BytesIO
 
 from memctl.api.store import Store
 from memctl.cli.app import App
+from memctl.cli.completion import answer
 from memctl.cli.main import run
 from memctl.cli.output import Line
 from memctl.cli.terminal import Terminal
+from memctl.relay.client import COMPLETING
 from memctl.resident.background import Background
 
 Reply = tuple[int, bytes, bytes]
@@ -22,6 +24,9 @@ class _RelayedApp(App):
     def confirm(self, question: str, preview: Iterable[Line] = ()) -> None:
         raise _NeedsItsTerminal
 
+    def page(self, drawn: Iterable[str]) -> None:
+        raise _NeedsItsTerminal
+
     def finish(self) -> None:
         """The background does it."""
 
@@ -33,14 +38,16 @@ def run_relayed(
     env: dict[str, str],
     cwd: str,
     stdin: bytes,
-    columns: int | None,
+    size: tuple[int, int] | None,
     interactive: bool,
     request: str | None,
 ) -> Reply | None:
     """None sends the command back to its own process."""
     out, err = BytesIO(), BytesIO()
-    terminal = Terminal(env, cwd, BytesIO(stdin), out, err, columns, interactive)
+    terminal = Terminal(env, cwd, BytesIO(stdin), out, err, size, interactive)
     app = _RelayedApp(terminal, store, request)
+    if COMPLETING in env:
+        return 0, answer(env, lambda: app.store).encode(), b""
     try:
         code = run(argv, app)
     except _NeedsItsTerminal:
