@@ -11,12 +11,12 @@ from memctl.history import memories
 from memctl.history.blame import Blame, blame
 from memctl.history.draft import Draft
 from memctl.history.listing import newest_first, once_held
-from memctl.history.lookup import locate
+from memctl.history.lookup import find_memory, locate
 from memctl.history.remains import notice_what_remains
 from memctl.history.resolve import resolve, views_to_read
 from memctl.history.selection import head_named, in_session, views_at_hand
 from memctl.history.transfer import Transferred, copy_memories, move_memories
-from memctl.history.views import View, listed, picked
+from memctl.history.views import View, items_in, listed, picked
 from memctl.history.write import change_head, operation
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
@@ -183,6 +183,17 @@ class Memories(Group):
         """One memory, by its id, a unique prefix of that, or its `external_id`."""
         with self._access.reading() as tx:
             return locate(tx, self._views_to_name_in(tx, at), memory_id)[1]
+
+    def parents(self, memory_id: str, *, at: str | None = None) -> list[Memory]:
+        """A memory's parent, that one's parent and so on, as far as they are held."""
+        with self._access.reading() as tx:
+            views = self._views_to_name_in(tx, at)
+            chain = [locate(tx, views, memory_id)[1]]
+            while parent := chain[-1].parent and find_memory(tx, items_in(tx, views), chain[-1].parent):
+                if parent in chain:
+                    break
+                chain.append(parent)
+        return chain[1:]
 
     def blame(self, memory_id: str, *, at: str | None = None) -> Blame:
         """Who wrote each revision of a memory, when and from what source. It may be a forgotten one."""

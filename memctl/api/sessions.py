@@ -1,22 +1,22 @@
 """Conversations and their turns."""
 
 import builtins
-from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from memctl.api.group import Group
-from memctl.history.resolve import views_to_read
-from memctl.history.views import memories_in
+from memctl.history.resolve import resolve
 from memctl.history.write import operation
 from memctl.model.credentials import redact
 from memctl.model.errors import NotFound, WrongUsage
-from memctl.model.items import Scope
+from memctl.model.items import Memory, Scope
 from memctl.model.times import with_offset
 from memctl.model.turns import Role, Said, Session, Turn, cited, count_tokens
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.sessions import log, summaries
+from memctl.sessions.arrivals import note_arrival
+from memctl.sessions.forgotten import Forgotten
 from memctl.sessions.search import TurnHit, search_turns
 from memctl.sessions.window import Window, summarize_if_due, window
 from memctl.settings.session import SessionSettings
@@ -54,7 +54,7 @@ class Sessions(Group):
         with access.writing(create=True) as tx:
             turn = log.append(tx, session, said, access.now(), source=source, user=user, agent=agent)
             summarize_if_due(tx, session, settings)
-            log.note_arrival(access, tx, session)
+            note_arrival(access, tx, session, turn.number)
         if redacted:
             access.notice(f"Credentials redacted: {redacted}.")
         return turn
@@ -89,6 +89,11 @@ class Sessions(Group):
                 raise NotFound(f"turn {turn.citation} was erased", hint="It cannot be brought back.")
             return replace(turn, result=turns.whole_result(tx, turn))
 
+    def evidence(self, memory: Memory) -> builtins.list[Turn]:
+        """The turns that a memory cites, as far as this store has them. Erased ones are marked."""
+        with self._access.reading() as tx:
+            return log.evidence(tx, memory)
+
     def search(self, session: str, query: str, *, k: int = 5) -> builtins.list[TurnHit]:
         """The turns of one session that hold the query's words, best first."""
         with self._access.reading() as tx:
@@ -100,27 +105,27 @@ class Sessions(Group):
         *,
         first: int | None = None,
         last: int | None = None,
-        summarizer: Callable[[Sequence[Turn]], str] | None = None,
+        llm: bool = False,
         scope: Scope = "global",
         write: Write = PLAIN_WRITE,
     ) -> summaries.Summary:
-        """Store the summary of a range as a memory. It is extractive unless `summarizer` writes it."""
+        """Store the summary of a range as a memory. It is extractive unless the `llm` writes it."""
         access = self._access
         with access.reading() as tx:
             found = log.session_named(tx, session)
             covered = log.turn_range(tx, found.id, first, last)
-            live = memories_in(tx, views_to_read(access, tx, "HEAD"))
-            quoted = [turn for turn in covered if not summaries.is_forgotten(tx, live, turn)]
+            forgotten = Forgotten(tx, resolve(access, tx, None))
+            quoted = [turn for turn in covered if not forgotten.made_from(turn.citation)]
         if not covered:
-            raise NotFound(
-                f"session {found.id!r} has no turn in that range",
-                hint=f"See the numbers with `memctl session show {found.id}`.",
-            )
-        # Outside any transaction, since a summarizer may take minutes.
-        if summarizer:
-            text = redact(summarizer(quoted))[0]
+            raise log.empty_range(found.id)
+        most_tokens = access.settings(SessionSettings).summary_tokens
+        # Outside any transaction, since a model may take minutes.
+        if llm:
+            from memctl.intake.llm import LanguageModel
+
+            text = redact(LanguageModel(access).summarise(quoted, most_tokens))[0]
         else:
-            text, quoted = summaries.extractive(quoted, access.settings(SessionSettings).summary_tokens)
+            text, quoted = summaries.extractive(quoted, most_tokens)
         with operation(access, "summarize", write) as opened:
             draft = opened.draft(expect=write.expect)
             memory = summaries.store_summary(draft, found, covered, text, quoted, scope)

@@ -9,6 +9,7 @@ from memctl.history.mount_states import selection_status
 from memctl.history.resolve import resolve
 from memctl.history.selection import choices
 from memctl.history.views import listed
+from memctl.intake import intake_status
 from memctl.model.filters import EVERYTHING
 from memctl.model.mounts import MountScope, MountStatus
 from memctl.model.notes import Note
@@ -58,4 +59,5 @@ def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     """Each feature's part must cost the same in a store of any size."""
     yield from keys.status_notes(access, tx)
     yield from model_status.status_notes(access, tx)
+    yield from intake_status.status_notes(access, tx)
     yield from hook_notes(access, tx)

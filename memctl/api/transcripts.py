@@ -47,11 +47,13 @@ class Transcripts(Group):
         agent: str | None = None,
         tags: Sequence[str] = (),
         scope: Scope = "global",
+        live: bool = False,
         write: Write = PLAIN_WRITE,
     ) -> Ingested:
         """Record the sessions in files, folders and zips, all or nothing. What was read before is not added.
 
-        With `capture`, each turn that says something also becomes a memory of the current head.
+        With `capture`, each turn that says something also becomes a memory of the current head. Automatic
+        intake takes all new turns of a `live` transcript; of others, none from before it was turned on.
         """
         access = self._access
         fields: Fields = {"user": user, "agent": agent, "tags": list(tags), "scope": scope}
@@ -64,7 +66,7 @@ class Transcripts(Group):
             with operation(access, "ingest", write, create=bool(spool.count)) as opened:
                 draft = opened.draft(expect=write.expect)
                 recorder, captured = Recorder(access, opened.tx, user, agent), Capture(draft, fields)
-                session_ids = recorder.record(gathered)
+                session_ids = recorder.record(gathered, live=live)
                 if capture:
                     captured.catch_up(session_ids)
                 after = draft.base if write.dry_run else draft.commit(write.message)
@@ -89,4 +91,4 @@ class Transcripts(Group):
 
     def catch_up(self, transcript: str | Path, *, capture: bool = False) -> Ingested:
         """Bring a running agent's session up to date. It costs what the file has grown by."""
-        return self.ingest([transcript], capture=capture)
+        return self.ingest([transcript], capture=capture, live=True)

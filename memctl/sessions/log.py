@@ -1,11 +1,9 @@
 """Adding turns to a session, and reading them back."""
 
-import os
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from memctl.access import Access
 from memctl.model import limits
 from memctl.model.context_block import without_context
 from memctl.model.credentials import redact, refuse_credentials
@@ -58,11 +56,6 @@ def enter(tx: Transaction, session: str, time: datetime, *, user: str | None, **
         raise Conflict(f"session {session!r} is not {user}'s", hint="Choose another id for the session.")
 
 
-def note_arrival(access: Access, tx: Transaction, session: str, folder: str | None = None) -> None:
-    """Call it after adding turns. `folder` is where the agent works; by default, where the caller is."""
-    sessions.set_folder(tx, session, os.fsencode(folder or access.caller.cwd))
-
-
 def append(
     tx: Transaction,
     session: str,
@@ -109,6 +102,13 @@ def turn_range(
     """The turns with these numbers on the way to the session's position, in the order spoken."""
     way = reversed(turns.way_back(tx, session))
     return turns.numbered(tx, session, [n for n in way if (first or 0) <= n <= (n if last is None else last)])
+
+
+def empty_range(session: str) -> NotFound:
+    return NotFound(
+        f"session {session!r} has no turn in that range",
+        hint=f"See the numbers with `memctl session show {session}`.",
+    )
 
 
 def turn_numbered(tx: Transaction, session: str, number: int) -> Turn:

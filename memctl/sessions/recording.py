@@ -8,6 +8,7 @@ from memctl.access import Access
 from memctl.model.encoding import fingerprint
 from memctl.model.turns import Turn
 from memctl.sessions import log
+from memctl.sessions.arrivals import note_arrival
 from memctl.sessions.gathering import Gathered, bookmark_name
 from memctl.sessions.transcripts.heard import Heard
 from memctl.sessions.transcripts.reader import Bookmark
@@ -18,18 +19,22 @@ from memctl.storage.sqlite import Transaction
 
 
 class Recorder:
-    """`added` counts the new turns by role, and `grown` holds their sessions."""
+    """`added` counts the new turns by role."""
 
     def __init__(self, access: Access, tx: Transaction, user: str | None, agent: str | None) -> None:
         self.added: Counter[str] = Counter()
         self.redacted = 0
-        self.grown: dict[str, str | None] = {}
+        self._grown: dict[str, tuple[int, str | None]] = {}
+        """For each session that got new turns, the number of the first, and its folder."""
         self._access, self._tx, self._user, self._agent = access, tx, user, agent
         self._now = access.now()
         self._times_said: dict[tuple[int, str, str], int] = {}
 
-    def record(self, gathered: Gathered) -> list[str]:
-        """Returns all sessions of the files, also those that got nothing new."""
+    def record(self, gathered: Gathered, *, live: bool) -> list[str]:
+        """Returns all sessions of the files, also those that got nothing new.
+
+        Unless the transcript is `live`, automatic intake passes over what was said before it was turned on.
+        """
         tx = self._tx
         with self._access.progress("Recording", gathered.spool.count) as advance:
             for index, heard, redacted in gathered.spool:
@@ -47,9 +52,10 @@ class Recorder:
                 name = bookmark_name(reader.file.path)
                 transcripts.set_bookmark(tx, name, msgspec.json.encode(reader.bookmark))
         settings = self._access.settings(SessionSettings)
-        for session, folder in self.grown.items():
+        for session, (first, folder) in self._grown.items():
             summarize_if_due(tx, session, settings)
-            log.note_arrival(self._access, tx, session, folder)
+            spoken = None if live else log.session_named(tx, session).updated_at
+            note_arrival(self._access, tx, session, first, folder=folder, spoken=spoken)
         return list({session: None for each in gathered.readers for session in each.bookmark.last_turns})
 
     def _key(self, file: int, heard: Heard, mark: Bookmark) -> str:
@@ -73,8 +79,9 @@ class Recorder:
             return None
         self.added[said.role] += 1
         self.redacted += redacted
-        self.grown[session] = heard.folder
-        return turns.add(tx, session, said, said.time or self._now, key, self._successor(heard, mark))
+        turn = turns.add(tx, session, said, said.time or self._now, key, self._successor(heard, mark))
+        self._grown.setdefault(session, (turn.number, heard.folder))
+        return turn
 
     def _successor(self, heard: Heard, mark: Bookmark) -> int | None:
         """A hook may have added a later turn already, before which this one belongs."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from pyroaring import AbstractBitMap
 
 from memctl.history import memories
 from memctl.history.draft import Draft
@@ -13,7 +12,6 @@ from memctl.model.items import Memory, Scope
 from memctl.model.turns import SUMMARY_KIND, Session, Turn
 from memctl.sessions.extract import extract, quotes_in, written
 from memctl.storage import facets, revisions
-from memctl.storage.sqlite import Transaction
 
 _FEWEST_TOKENS = 50
 
@@ -29,13 +27,6 @@ class Summary(Struct, frozen=True, kw_only=True):
     tokens_after: int
     tokens_saved: int
     version: str
-
-
-def is_forgotten(tx: Transaction, live: AbstractBitMap, turn: Turn) -> bool:
-    """Whether some memory that was made from the turn is no longer among `live`."""
-    citing = facets.lookup(tx, "cites", turn.citation) - facets.having(tx, "kind", SUMMARY_KIND)
-    ids = revisions.ids(tx, citing) if citing else {}
-    return bool(set(ids.values()) - {memory_id for n, memory_id in ids.items() if n in live})
 
 
 def extractive(turns: Sequence[Turn], most_tokens: int) -> tuple[str, list[Turn]]:

@@ -1,5 +1,6 @@
 """The table of sessions. Their turns are in `turns`."""
 
+import os
 from datetime import datetime
 
 import msgspec
@@ -45,9 +46,13 @@ def add(
     )
 
 
-def set_folder(tx: Transaction, session: str, folder: bytes) -> None:
+def set_folder(tx: Transaction, session: str, folder: str) -> None:
     """A session stays with the folder in which it began."""
-    tx.run("UPDATE sessions SET folder = ? WHERE id = ? AND folder IS NULL", folder, session)
+    tx.run("UPDATE sessions SET folder = ? WHERE id = ? AND folder IS NULL", os.fsencode(folder), session)
+
+
+def folder(tx: Transaction, session: str) -> str:
+    return os.fsdecode(tx.value("SELECT folder FROM sessions WHERE id = ?", session) or b"")
 
 
 def move(tx: Transaction, session: str, position: int | None) -> None:

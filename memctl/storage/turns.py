@@ -6,7 +6,7 @@ from datetime import datetime
 from memctl.model.encoding import fingerprint
 from memctl.model.terms import index_terms
 from memctl.model.turns import RESULT_CHARACTERS, SUMMARY_KIND, Said, Turn, count_tokens, turns_cited
-from memctl.storage import sessions
+from memctl.storage import intake_queue, intakes, reviews, sessions
 from memctl.storage.care import Care, Erasure
 from memctl.storage.sqlite import Row, Transaction
 
@@ -120,6 +120,9 @@ def erase(tx: Transaction, session: str, numbers: Collection[int]) -> int:
     )
     tx.run("UPDATE sessions SET turns = turns - ? WHERE id = ?", len(erased), session)
     sessions.drop_retellings(tx, session)
+    intakes.drop_candidates(tx, session)
+    reviews.drop_citing(tx, session, numbers)
+    intake_queue.recount(tx, session)
     return len(erased)
 
 

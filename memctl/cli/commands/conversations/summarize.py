@@ -4,7 +4,8 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import command
-from memctl.cli.options import write_options
+from memctl.cli.intakes import confirm_if_large
+from memctl.cli.options import write_options, yes_option
 from memctl.cli.render import counted, short_id
 from memctl.cli.turns import range_options
 from memctl.model.items import Scope
@@ -20,15 +21,26 @@ from memctl.model.versions import Write
     default="global",
     help="With `session`, only its session recalls it.",
 )
+@click.option("--llm", is_flag=True, help="Have the configured language model write it.")
+@yes_option
 @write_options
 def summarize(
-    app: App, session_id: str | None, first: int | None, last: int | None, scope: Scope, write: Write
+    app: App,
+    session_id: str | None,
+    first: int | None,
+    last: int | None,
+    scope: Scope,
+    llm: bool,
+    yes: bool,
+    write: Write,
 ) -> None:
     """Store the sentences that cover most of SESSION as one memory, which cites their turns.
 
     SESSION is by default the one last spoken in.
     """
-    made = app.store.sessions.summarize(session_id, first=first, last=last, scope=scope, write=write)
+    if llm and not yes:
+        confirm_if_large(app, app.store.intake.plan(session_id, first=first, last=last, distiller="llm"))
+    made = app.store.sessions.summarize(session_id, first=first, last=last, llm=llm, scope=scope, write=write)
     saving = f"{made.tokens_before:,} tokens to {made.tokens_after:,}, saving {made.tokens_saved:,}"
     app.show(
         made,

@@ -1,0 +1,1 @@
+"""Distilling a session's turns into memories, in several heads at a time."""
