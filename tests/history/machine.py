@@ -26,6 +26,7 @@ from tests.history.model import Operation, Version, added_on_both_sides, merge_b
 
 MOST_HEADS = 4
 picks = st.integers(0, 59)
+changes = st.sampled_from(["text", "kind", "forget"])
 sides = st.sampled_from([None, "ours", "theirs"])
 
 
@@ -128,16 +129,22 @@ class Machine(RuleBasedStateMachine):
 
     @rule(head=picks)
     def remember(self, head):
-        head, text = one_of(self.heads, head), f"fact {next(self.serial)}"
+        self.write(one_of(self.heads, head))
+
+    def write(self, head):
+        text = f"fact {next(self.serial)}"
         result = self.store.on_head(head).remember(text)
         self.record(head, result.version, {**self.tips[head].state, result.id: (text, "fact")})
+        return result.id
 
-    @rule(head=picks, memory=picks, what=st.sampled_from(["text", "kind", "forget"]))
+    @rule(head=picks, memory=picks, what=changes)
     def change(self, head, memory, what):
         head = one_of(self.heads, head)
-        if not (state := self.tips[head].state):
-            return
-        key, memories = one_of(sorted(state, key=state.get), memory), self.store.on_head(head).memories
+        if state := self.tips[head].state:
+            self.change_memory(head, one_of(sorted(state, key=state.get), memory), what)
+
+    def change_memory(self, head, key, what):
+        state, memories = self.tips[head].state, self.store.on_head(head).memories
         if what == "forget":
             self.record(head, memories.forget([key]).version, without(state, [key]))
             return
@@ -239,7 +246,20 @@ class Machine(RuleBasedStateMachine):
             assert self.tips[head].state == before.state
         self.merge_once(head, source, side)
         assert self.tips[head].state == merged.state
-        assert then or self.tips[head] is merged
+        if then:
+            self.tips[head].parent.made_good_by = self.tips[head]
+        else:
+            assert self.tips[head] is merged
+
+    @rule(source=picks, side=sides, what=changes)
+    def change_what_was_merged(self, source, side, what):
+        if len(self.heads) > 1:
+            source = one_of(self.heads[1:], source)
+            key = self.write(source)
+            self.merge_once("main", source, side)
+            if key in self.tips["main"].state:
+                self.change_memory("main", key, what)
+                self.merge_once("main", source, side)
 
     @rule(side=st.sampled_from(["ours", "theirs"]))
     def criss_cross(self, side):

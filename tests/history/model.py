@@ -13,6 +13,8 @@ class Version:
     merged: "Version | None" = None
     takes_back: bool = False
     """It may have cancelled a merge."""
+    made_good_by: "Version | None" = None
+    """The merge that repeated the one it cancelled."""
     steps_to: "Version | None" = None
     id: str | None = None
     dropped: bool = False
@@ -79,8 +81,9 @@ def merge_base(ours, theirs):
 
     Those are the ids on which criss-cross bases disagree, and all ids once a merge may have been cancelled.
     """
-    if any(version.takes_back for version in ours.ancestors() | theirs.ancestors()):
-        return {}, ours.state.keys() | theirs.state
+    for past in (ours.ancestors(), theirs.ancestors()):
+        if any(version.takes_back and version.made_good_by not in past for version in past):
+            return {}, ours.state.keys() | theirs.state
     common = ours.ancestors() & theirs.ancestors()
     older = {each for version in common for each in version.ancestors() - {version}}
     first, *others = [version.state for version in common - older] or [{}]
