@@ -6,11 +6,12 @@ with memctl.Store.open() as store:
 """
 
 __version__ = "0.1.0"
-__all__ = ["Filter", "MemctlError", "Memory", "Store", "Write"]
+__all__ = ["Client", "Filter", "MemctlError", "Memory", "Store", "Write"]
 
 # Not typing's constant: every command imports this file, and importing typing takes milliseconds.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memctl.api.remote.client import Client
     from memctl.api.store import Store
     from memctl.model.errors import MemctlError
     from memctl.model.filters import Filter
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from memctl.model.versions import Write
 else:
     _HOMES = {
+        "Client": "api.remote.client",
         "Filter": "model.filters",
         "MemctlError": "model.errors",
         "Memory": "model.items",

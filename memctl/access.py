@@ -1,7 +1,7 @@
 """One caller's way into one store. Every feature takes an `Access`."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
 from typing import TypeVar
 
@@ -43,10 +43,12 @@ class Access:
     def settings(self, section: type[S]) -> S:
         return read_section(self.places.config, section)
 
-    def reading(self) -> AbstractContextManager[Transaction]:
-        if not self.database.exists():
-            return empty_store(self._start)
-        return self.database.transaction(self.keys, write=False)
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        exists = self.database.exists()
+        with self.database.transaction(self.keys, write=False) if exists else empty_store(self._start) as tx:
+            tx.tenant = self.caller.tenant
+            yield tx
 
     @contextmanager
     def writing(
@@ -68,6 +70,7 @@ class Access:
         else:
             opened = empty_store(self._start)
         with opened as tx:
+            tx.tenant = self.caller.tenant
             if dry_run:
                 tx.discard()
             yield tx

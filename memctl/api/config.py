@@ -6,11 +6,22 @@ from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
+from msgspec.inspect import (
+    BoolType,
+    FloatType,
+    IntType,
+    LiteralType,
+    Metadata,
+    NoneType,
+    Type,
+    UnionType,
+    type_info,
+)
 
 from memctl import settings
 from memctl.api.group import Group
 from memctl.model.credentials import refuse_credentials
-from memctl.model.errors import BadInput, NotFound, StoreUnavailable
+from memctl.model.errors import BadInput, Forbidden, NotFound, StoreUnavailable
 from memctl.settings import Section, config_text, parsed
 from memctl.storage.files import write_atomically
 
@@ -44,6 +55,12 @@ class Config(Group):
         self._store(section.name(), field.name, converted)
         return self.get(name)
 
+    def tune(self, name: str, value: bool | float | str) -> Setting:
+        """`set` for numbers, switches and choices. Free text could name a path, a command or an address."""
+        if not _is_bounded(type_info(_named(name)[1].type)):
+            raise Forbidden(f"{name} cannot be changed from here", hint="Use `memctl config set`.")
+        return self.set(name, value)
+
     def unset(self, name: str) -> Setting:
         """Go back to the default."""
         section, field = _named(name)
@@ -72,6 +89,14 @@ class Config(Group):
             raise StoreUnavailable(
                 f"cannot write {path}: {error.strerror}", hint="Check the folder's permissions."
             ) from None
+
+
+def _is_bounded(kind: Type) -> bool:
+    if isinstance(kind, Metadata):
+        return _is_bounded(kind.type)
+    if isinstance(kind, UnionType):
+        return all(map(_is_bounded, kind.types))
+    return isinstance(kind, BoolType | IntType | FloatType | LiteralType | NoneType)
 
 
 def _known() -> dict[str, tuple[type[Section], msgspec.structs.FieldInfo]]:

@@ -1,5 +1,8 @@
 """Entities and the edges between them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec import Struct
 
 from memctl.api.group import Group
@@ -13,11 +16,11 @@ from memctl.model.entities import entity_key
 from memctl.model.errors import WrongUsage
 from memctl.model.facets import entity_keys
 from memctl.model.filters import EVERYTHING, Filter
-from memctl.model.neighbourhood import Neighbourhood
+from memctl.model.neighbourhood import Neighbourhood, Node
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.recall.graph import VisibleGraph
-from memctl.recall.neighbourhood import neighbourhood
-from memctl.storage import entities, facets, revisions
+from memctl.recall.neighbourhood import named_nodes, neighbourhood, overview
+from memctl.storage import entities, facets, revisions, tenancy
 
 
 class Rebuilt(Struct, frozen=True, kw_only=True):
@@ -42,7 +45,7 @@ class Graph(Group):
         write: Write = PLAIN_WRITE,
     ) -> Outcome:
         """Relate two entities. With the same ends and kind it is an update, which keeps what is not given."""
-        edge = edges.checked_edge(src, dst, kind, weight)
+        edge = tenancy.claimed_item(self._access.caller.tenant, edges.checked_edge(src, dst, kind, weight))
         return change_head(
             self._access,
             "edge",
@@ -55,7 +58,7 @@ class Graph(Group):
         self, src: str, dst: str, *, kind: str = "relates_to", write: Write = PLAIN_WRITE
     ) -> Outcome:
         """Take an edge out of the head. It stays in its history."""
-        edge = edges.checked_edge(src, dst, kind)
+        edge = tenancy.claimed_item(self._access.caller.tenant, edges.checked_edge(src, dst, kind))
         return change_head(self._access, "edge", write, lambda draft: edges.remove_edge(draft, edge))
 
     def show(
@@ -67,10 +70,27 @@ class Graph(Group):
             raise WrongUsage("the query is empty", hint="Name an entity, or a part of its name.")
         if limit < 1:
             raise WrongUsage(f"the limit is {limit}", hint="Give 1 or more.")
+        with self._visible(where, at) as graph:
+            return neighbourhood(graph, query, limit)
+
+    def overview(
+        self, *, where: Filter = EVERYTHING, at: str | None = None, limit: int = 10
+    ) -> Neighbourhood:
+        """`show` for the entities that are mentioned most."""
+        with self._visible(where, at) as graph:
+            return overview(graph, limit)
+
+    def named_in(self, text: str, *, where: Filter = EVERYTHING, at: str | None = None) -> list[Node]:
+        """The known entities that a text names."""
+        limits.check_text(text, "the text", limits.QUERY_BYTES)
+        with self._visible(where, at) as graph:
+            return named_nodes(graph, text)
+
+    @contextmanager
+    def _visible(self, where: Filter, at: str | None) -> Iterator[VisibleGraph]:
         with self._access.reading() as tx:
             views = views_to_read(self._access, tx, at, where.session)
-            visible = recallable(tx, views, where, self._access.now())
-            return neighbourhood(VisibleGraph(tx, views, visible), query, limit)
+            yield VisibleGraph(tx, views, recallable(tx, views, where, self._access.now()))
 
     def rebuild(self, *, dry_run: bool = False) -> Rebuilt:
         """Extract the entities of every revision again. It makes no version, and edges stay as they are."""

@@ -1,6 +1,7 @@
 """Bringing memories in from files."""
 
 from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,8 +12,10 @@ from memctl.bundle.formats.recognise import Advance, read_file
 from memctl.bundle.importing import Imported, Importer, ImportOptions
 from memctl.bundle.spool import Spool
 from memctl.history.write import operation
+from memctl.model import limits
 from memctl.model.errors import BadInput, NotFound
 from memctl.model.versions import PLAIN_WRITE, Write
+from memctl.storage import tenancy
 
 __all__ = ["ImportOptions", "Imported", "Imports"]
 
@@ -59,6 +62,25 @@ class Imports(Group):
         """Import an open file. Errors call it `name`; its `size` in bytes is for showing progress."""
         return self._import(lambda advance: read_file(file, name, advance), name, size, options, write)
 
+    def upload(
+        self,
+        content: bytes,
+        name: str = "-",
+        options: ImportOptions = _PLAIN_IMPORT,
+        *,
+        write: Write = PLAIN_WRITE,
+    ) -> Imported:
+        """Import a file's content. `name` helps to tell its format, and is never opened."""
+        limits.check_text(name, "the file's name", limits.LABEL_BYTES)
+        return self.from_stream(BytesIO(content), name, options, write=write)
+
+    def _claimed(self, record: Record) -> Record:
+        place, entry = record
+        tenant = self._access.caller.tenant
+        if isinstance(entry, dict):
+            return place, tenancy.claimed(tenant, entry)
+        return place, tenancy.claimed_item(tenant, entry)
+
     def _import(
         self,
         read: Callable[[Advance], Iterator[Record]],
@@ -72,7 +94,9 @@ class Imports(Group):
             access.refuse_if_read_only()
         with Spool[tuple[str, Record]]() as spool:
             with access.progress("Reading", size) as advance:
-                checked = CheckedInput(read(advance), spool, access.caller.now(), options.day_first)
+                checked = CheckedInput(
+                    map(self._claimed, read(advance)), spool, access.caller.now(), options.day_first
+                )
             with operation(access, "import", write, create=bool(checked)) as opened:
                 draft = opened.draft(expect=write.expect)
                 importer = Importer(draft, checked, options)

@@ -20,12 +20,13 @@ from memctl.history.views import View, items_in, listed, picked
 from memctl.history.write import change_head, operation
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
+from memctl.model.errors import BadInput, Conflict, Forbidden, NotFound, WrongUsage
 from memctl.model.fields import Fields, Given, new_memory, updated_memory
 from memctl.model.filters import EVERYTHING, Filter
 from memctl.model.hits import RecallOptions
 from memctl.model.items import Memory
 from memctl.model.versions import PLAIN_WRITE, Write
-from memctl.storage import revisions
+from memctl.storage import revisions, tenancy
 from memctl.storage.sqlite import Transaction
 
 MOST_BY_QUERY = 100
@@ -38,13 +39,17 @@ class Remembered(Struct, frozen=True):
     version: str
 
 
+class Attempt(Struct, frozen=True):
+    """The memory as it was stored, or why it was not."""
+
+    memory: Memory | None
+    error: str | None
+
+
 class Memories(Group):
     def remember(self, text: str, *, write: Write = PLAIN_WRITE, **fields: Unpack[Fields]) -> Remembered:
         """Store one fact. Repeating it is harmless; with the same `external_id` it is an update."""
-        given: Given = {"text": text, **fields}
-        # Checked first, so that bad input does not create a store.
-        new_memory(given, self._access.now())
-        refuse_credentials(given)
+        given = self._checked({"text": text, **fields})
         written: list[Memory] = []
         outcome = change_head(
             in_session(self._access, fields.get("session")),
@@ -55,6 +60,30 @@ class Memories(Group):
         )
         self._embed_written(write)
         return _remembered(outcome, written)
+
+    def remember_each(self, each: Sequence[Given], *, write: Write = PLAIN_WRITE) -> list[Attempt]:
+        """`remember` for many, as one version. One that is refused does not keep the others out."""
+        attempts: list[Attempt] = []
+
+        def change(draft: Draft) -> None:
+            for given in each:
+                try:
+                    attempts.append(Attempt(memories.remember(draft, self._checked(given)), None))
+                except (BadInput, Conflict, Forbidden, NotFound, WrongUsage) as error:
+                    attempts.append(Attempt(None, error.message))
+
+        change_head(self._access, "remember", write, change, create=bool(each))
+        self._embed_written(write, len(each))
+        return attempts
+
+    def _checked(self, given: Given) -> Given:
+        """Before the write, so that bad input does not create a store."""
+        if "id" in given:
+            raise BadInput("a new memory's id cannot be chosen", hint="Give it an `external_id`.")
+        given = tenancy.claimed(self._access.caller.tenant, given)
+        new_memory(given, self._access.now())
+        refuse_credentials(given)
+        return given
 
     def edit(
         self,

@@ -13,12 +13,11 @@ from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.diff import Outcome
 from memctl.model.errors import MemctlError
 from memctl.model.memory_tests import MemoryTest, Report
-from memctl.model.merging import Clash
 from memctl.model.versions import PLAIN_WRITE, Write
 
 
 class MergeOutcome(Outcome, frozen=True, kw_only=True):
-    conflicts: tuple[Clash, ...] = ()
+    conflicts: tuple[()] = ()
     """Always empty, as conflicts raise `MergeConflict`. It gives scripts one key to look at."""
     tests: Report | None = None
 

@@ -27,12 +27,14 @@ if TYPE_CHECKING:
     from memctl.api.mounts import Mounts
     from memctl.api.operations import Operations
     from memctl.api.pages import Pages
+    from memctl.api.remote.catalogue import Capabilities
     from memctl.api.search import Search
     from memctl.api.sessions import Sessions
     from memctl.api.sleep import Sleep
     from memctl.api.status import Status
     from memctl.api.suggestions import Suggestions
     from memctl.api.tests import Tests
+    from memctl.api.tokens import Tokens
     from memctl.api.transcripts import Transcripts
     from memctl.api.upkeep import Upkeep
     from memctl.api.usage import Usage
@@ -80,6 +82,7 @@ class Store:
     checkpoints: "_Lazy[Checkpoints]" = _Lazy()
     agents: "_Lazy[Agents]" = _Lazy()
     suggestions: "_Lazy[Suggestions]" = _Lazy()
+    tokens: "_Lazy[Tokens]" = _Lazy()
 
     def __init__(self, access: Access) -> None:
         self._access = access
@@ -103,6 +106,14 @@ class Store:
     def opened_by(cls, caller: Caller) -> Self:
         return cls(Access(caller))
 
+    @property
+    def caller(self) -> Caller:
+        return self._access.caller
+
+    def as_caller(self, **fields: object) -> Self:
+        """The same open store, with some of the caller's fields replaced."""
+        return type(self)(self._access.changed(**fields))
+
     def on_head(self, name: str) -> Self:
         """The same store, reading and writing the head `name`."""
         return type(self)(self._access.on_head(name))
@@ -120,6 +131,12 @@ class Store:
         from memctl.api.status import status
 
         return status(self._access, session)
+
+    def capabilities(self) -> "Capabilities":
+        """Who the caller is, which operations it may call, and the limits."""
+        from memctl.api.remote.catalogue import capabilities
+
+        return capabilities(self.caller)
 
     def close(self) -> None:
         self._access.database.close()

@@ -50,7 +50,7 @@ class Stats(Struct, frozen=True, kw_only=True):
     up: int
     down: int
     most_recalled: list[MemoryUse]
-    store: Totals
+    store: Totals | None
 
 
 class Usage(Group):

@@ -38,10 +38,11 @@ class Command(click.Command):
     def __init__(self, *arguments: Any, examples: tuple[str, ...], **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         self.examples = examples
+        head = click.Option(
+            ["--head"], metavar="NAME", expose_value=False, callback=_choose_head, help="The head to use."
+        )
         self.params += [
-            click.Option(
-                ["--head"], metavar="NAME", expose_value=False, callback=_choose_head, help="The head to use."
-            ),
+            *([] if any("--head" in each.opts for each in self.params) else [head]),
             click.Option(
                 ["--json"],
                 is_flag=True,

@@ -13,7 +13,7 @@ from memctl.history.views import View, version_label
 from memctl.model.log import LogEntry, LogFilter
 from memctl.model.refs import folded
 from memctl.model.versions import Head, Version
-from memctl.storage import heads, lineage, revisions, tags, versions
+from memctl.storage import heads, lineage, revisions, tags, tenancy, versions
 from memctl.storage.sqlite import Transaction
 
 
@@ -57,6 +57,7 @@ class Log:
             version
             for version in found
             if not version.dropped
+            and tenancy.in_log(self.tx, version)
             and (where.since is None or version.time >= where.since)
             and (where.until is None or version.time <= where.until)
             and all(folded(getattr(version, name)) == text for name, text in exact.items())

@@ -97,6 +97,7 @@ def _current(tx: Transaction, held: BitMap, where: Filter, now: datetime, privat
 
 def _narrowed(tx: Transaction, held: BitMap, where: Filter) -> BitMap:
     wanted = [("kind", where.kind and where.kind.casefold()), ("user", where.user), ("agent", where.agent)]
+    wanted.append(("external_id", where.external_id))
     for name, value in (*wanted, *(("tag", tag.strip().casefold()) for tag in where.tags)):
         if value is not None:
             held = held & _having(tx, name, value)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from memctl.model.tenant import EVERYONE, Tenant
 from memctl.model.times import zone_named
 from memctl.places import is_on
 
@@ -43,6 +44,7 @@ class Caller(Struct, frozen=True, kw_only=True):
     listener: Listener
     request: str | None = None
     """Names one command, so that running it again after a crash cannot write twice."""
+    tenant: Tenant = EVERYONE
     patience: float | None = None
     """How many seconds a write waits for another writer, where the usual two minutes are too long."""
 

@@ -21,9 +21,9 @@ _SHAPES = [
         "an API key or token",
         ("sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
          "glpat-", "xox", "xapp-", "akia", "asia", "aiza", "hf_", "npm_", "pypi-", "gsk_", "sg.", "ya29.",
-         "dop_v1_"),
+         "dop_v1_", "mct_"),
         r"(?<![A-Za-z0-9_-])(?P<secret>sk-(?=[\w-]{0,200}[0-9A-Z])(?=[\w-]{0,200}?[A-Za-z0-9]{12})[\w-]{20,}"
-        r"|(?:[sr]k_(?:live|test)|whsec|gh[pousr]|gsk|dop_v1)_[A-Za-z0-9]{16,}|(?:hf|npm)_[A-Za-z0-9]{30,}"
+        r"|(?:[sr]k_(?:live|test)|whsec|gh[pousr]|gsk|dop_v1)_[A-Za-z0-9]{16,}|(?:hf|npm|mct)_[A-Za-z0-9]{30,}"
         r"|github_pat_\w{22,}|glpat-[\w-]{20,}|(?:xox[abeprs]|xapp)-[\w-]{10,}|(?:AKIA|ASIA)[0-9A-Z]{16}\b"
         r"|AIza[\w-]{30,}|pypi-AgE[\w-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,}|ya29\.[\w-]{20,})",
     ),

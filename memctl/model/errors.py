@@ -46,6 +46,19 @@ class BadInput(MemctlError):
         return BadInput(f"{place}: {self.message}", hint=self.hint)
 
 
+class Forbidden(MemctlError):
+    """The caller's token or confinement does not allow it."""
+
+    code = "forbidden"
+    exit_code = 6
+
+
+class Unauthorized(Forbidden):
+    """The token is missing, unknown, revoked or expired."""
+
+    code = "unauthorized"
+
+
 class StoreUnavailable(MemctlError):
     """Store unavailable: wrong or missing key, damaged, newer format, read-only, disk full."""
 
@@ -71,3 +84,9 @@ class GitFailed(StoreUnavailable):
     """git is missing, or could not commit, fetch or push."""
 
     code = "git_failed"
+
+
+def error_with_code(code: str) -> type[MemctlError]:
+    """The class for a code that came from a server."""
+    known = (WrongUsage, NotFound, Conflict, BadInput, Forbidden, Unauthorized, StoreUnavailable)
+    return next((each for each in (*known, ModelUnavailable) if each.code == code), MemctlError)

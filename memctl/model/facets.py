@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memctl.model.encoding import fingerprint
-from memctl.model.items import Edge, Item, Memory
+from memctl.model.items import Edge, Item, Memory, Page
 
 Facet = tuple[str, str]
 
@@ -12,9 +12,16 @@ def facets_of(item: Item) -> set[Facet]:
     mentioned = {("entity", key) for key in entity_keys(item)}
     if isinstance(item, Memory):
         return {*_memory_facets(item), *mentioned}
+    shared = {*owner_of(item).items(), *mentioned}
     if isinstance(item, Edge):
-        return {("type", "edge"), *([("evidence", item.evidence)] if item.evidence else []), *mentioned}
-    return {("type", "page"), *(("derived_from", memory_id) for memory_id in item.derived_from)}
+        return {("type", "edge"), *([("evidence", item.evidence)] if item.evidence else []), *shared}
+    return {("type", "page"), *(("derived_from", memory_id) for memory_id in item.derived_from), *shared}
+
+
+def owner_of(item: Item) -> dict[str, str]:
+    """Its user and agent, as far as it has them. A page keeps them in `meta`."""
+    fields = item.meta if isinstance(item, Page) else {"user": item.user, "agent": item.agent}
+    return {name: value for name in ("user", "agent") if isinstance(value := fields.get(name), str) and value}
 
 
 def entity_keys(item: Item) -> set[str]:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from memctl.model.items import Moment
 
 
-class Filter(Struct, frozen=True, kw_only=True):
+class Filter(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Every condition that is given must hold. Kinds and tags match in any letter case.
 
     To recall, `session` is the point of view: it sees global memories and its own session-scoped
@@ -17,6 +17,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     user: str | None = None
     agent: str | None = None
     session: str | None = None
+    external_id: str | None = None
     since: Moment | None = None
     until: Moment | None = None
     as_of: Moment | None = None
@@ -25,7 +26,8 @@ class Filter(Struct, frozen=True, kw_only=True):
     """Include superseded and expired memories."""
 
     def narrows(self) -> bool:
-        return any((self.kind, self.tags, self.user, self.agent, self.session, self.since, self.until))
+        labels = (self.kind, self.tags, self.user, self.agent, self.session, self.external_id)
+        return any((*labels, self.since, self.until))
 
 
 EVERYTHING = Filter()

@@ -53,10 +53,13 @@ class Edge(Struct, frozen=True, kw_only=True):
     kind: str = "relates_to"
     weight: float = 0.5
     evidence: str | None = None
+    user: str | None = None
+    agent: str | None = None
 
     @property
     def id(self) -> str:
-        return _derived_id("edge", self.src.casefold(), self.dst.casefold(), self.kind.casefold())
+        owner = (self.user or "", self.agent or "") if self.user or self.agent else ()
+        return _derived_id("edge", self.src.casefold(), self.dst.casefold(), self.kind.casefold(), *owner)
 
 
 class Page(Struct, frozen=True, kw_only=True):

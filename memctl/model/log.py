@@ -7,7 +7,7 @@ from msgspec import Struct
 from memctl.model.items import Moment
 
 
-class LogFilter(Struct, frozen=True, kw_only=True):
+class LogFilter(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Every condition that is given must hold. Text matches in any letter case."""
 
     since: Moment | None = None

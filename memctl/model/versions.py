@@ -99,7 +99,7 @@ class Operation(Struct, frozen=True):
     session: str | None = None
 
 
-class Write(Struct, frozen=True, kw_only=True):
+class Write(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How to change a head."""
 
     expect: str | None = None

@@ -1,6 +1,7 @@
 """The entities that a query names, what lies one hop from them, and the memories about each."""
 
 from collections import Counter
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -16,7 +17,26 @@ NEIGHBOURS_MEMORIES = 3
 
 def neighbourhood(graph: VisibleGraph, query: str, limit: int) -> Neighbourhood:
     """`limit` bounds the matches, and each one's edges, companions and memories."""
-    matches = _matches(graph, query)
+    return _around(graph, _matches(graph, query), limit)
+
+
+def overview(graph: VisibleGraph, limit: int) -> Neighbourhood:
+    """The neighbourhood of the entities that most memories and edges name."""
+    counts = entities.value_counts(graph.tx, "entity", graph.visible | graph.held_edges)
+    seen = (key for key, _ in _by_count(counts) if graph.mentioning(key) or graph.edges_at(key))
+    return _around(graph, list(islice(seen, limit)), limit)
+
+
+def named_nodes(graph: VisibleGraph, query: str) -> list[Node]:
+    """Without their memories, which take most of the time."""
+    spelled = {key: _spelled(graph, key) or Entity(key, "name") for key in graph.named_in(query)}
+    return [
+        Node(name=name, kind=kind, matched=True, mentions=len(graph.mentioning(key)), memories=[])
+        for key, (name, kind) in spelled.items()
+    ]
+
+
+def _around(graph: VisibleGraph, matches: list[str], limit: int) -> Neighbourhood:
     left_out = len(matches[limit:])
     matches = matches[:limit]
     edges: dict[str, Edge] = {}

@@ -8,7 +8,7 @@ from pyroaring import BitMap
 from memctl.model.encoding import digest
 from memctl.model.refs import folded
 from memctl.model.versions import Head, VersionObject
-from memctl.storage import versions
+from memctl.storage import tenancy, versions
 from memctl.storage.sqlite import Transaction
 
 FIRST_HEAD = "main"
@@ -17,7 +17,7 @@ _SELECT = "SELECT n, name, version, base FROM heads"
 
 def named(tx: Transaction, name: str) -> Head | None:
     row = tx.row(f"{_SELECT} WHERE folded = ?", folded(name))
-    return Head(*row) if row else None
+    return Head(*row) if row and tenancy.sees_head(tx, row[0]) else None
 
 
 def get(tx: Transaction, n: int) -> Head:
@@ -26,18 +26,20 @@ def get(tx: Transaction, n: int) -> Head:
 
 
 def existing(tx: Transaction) -> list[Head]:
-    return [Head(*row) for row in tx.rows(f"{_SELECT} WHERE folded IS NOT NULL ORDER BY folded")]
+    rows = tx.rows(f"{_SELECT} WHERE folded IS NOT NULL ORDER BY folded")
+    return [Head(*row) for row in rows if tenancy.sees_head(tx, row[0])]
 
 
 def oldest(tx: Transaction) -> Head:
     """`main`, under whatever name it has now; once that is deleted, the head made after it."""
-    return Head(*tx.rows(f"{_SELECT} WHERE folded IS NOT NULL ORDER BY n LIMIT 1")[0])
+    rows = tx.rows(f"{_SELECT} WHERE folded IS NOT NULL ORDER BY n")
+    return next(Head(*row) for row in rows if tenancy.sees_head(tx, row[0]))
 
 
 def name_of(tx: Transaction, n: int) -> str | None:
     """None for a deleted head."""
     name: str | None = tx.value("SELECT name FROM heads WHERE n = ? AND folded IS NOT NULL", n)
-    return name
+    return name if tenancy.sees_head(tx, n) else None
 
 
 def set_name(tx: Transaction, n: int, name: str | None) -> None:

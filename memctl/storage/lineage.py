@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.model.versions import Version
-from memctl.storage import versions
+from memctl.storage import tenancy, versions
 from memctl.storage.sqlite import Transaction
 
 _PAGE = 200
@@ -41,7 +41,7 @@ def walk(tx: Transaction, tip: Version) -> Iterator[Version]:
 
 def touching(tx: Transaction, tip: Version, revisions: AbstractBitMap) -> list[Version]:
     """The versions in the past of `tip` at which any of these revisions came or went; newest first."""
-    last = dict(stretches(tx, tip))
+    last, revisions = dict(stretches(tx, tip)), tenancy.own(tx, revisions)
     found = versions.select(tx, "n IN (SELECT version FROM changes WHERE revision IN (?*))", revisions)
     return sorted((v for v in found if v.number <= last.get(v.line, -1)), key=lambda v: -v.number)
 
@@ -52,7 +52,7 @@ def ever_live(tx: Transaction, tip: Version) -> BitMap:
     for stretch in stretches(tx, tip):
         for (packed,) in tx.stream("SELECT toggled FROM versions WHERE line = ? AND number <= ?", *stretch):
             held |= BitMap.deserialize(packed)
-    return held
+    return BitMap(tenancy.own(tx, held))
 
 
 def retired(tx: Transaction, tip: Version) -> BitMap:
@@ -68,4 +68,4 @@ def retired(tx: Transaction, tip: Version) -> BitMap:
                 gone -= BitMap.deserialize(packed)
             else:
                 gone |= BitMap.deserialize(packed)
-    return gone - versions.live(tx, tip.n)
+    return BitMap(tenancy.own(tx, gone)) - versions.live(tx, tip.n)

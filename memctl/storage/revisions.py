@@ -10,13 +10,14 @@ from memctl.model.encoding import canonical, decode_item, digest
 from memctl.model.errors import BadInput
 from memctl.model.items import Item, Memory, type_name
 from memctl.model.times import microseconds
-from memctl.storage import facets, keywords, traits, vectors
+from memctl.storage import facets, keywords, tenancy, traits, vectors
 from memctl.storage.sqlite import Transaction
 
 Numbers = Collection[int] | AbstractBitMap
 
 
 def put(tx: Transaction, item: Item) -> int:
+    tenancy.check_revision(tx, item)
     body = canonical(item)
     body_hash = digest(body)
     if known := tx.row("SELECT n, body IS NULL FROM revisions WHERE hash = ?", body_hash):
@@ -56,7 +57,7 @@ def index(tx: Transaction, n: int, item: Item) -> None:
 
 def stream(tx: Transaction, numbers: Numbers) -> Iterator[tuple[int, Item]]:
     sql = "SELECT n, type, body FROM revisions WHERE n IN (?*) AND body IS NOT NULL"
-    for n, item_type, body in tx.stream(sql, list(numbers)):
+    for n, item_type, body in tx.stream(sql, list(tenancy.own(tx, numbers))):
         yield n, decode_item(item_type, body)
 
 
@@ -70,7 +71,7 @@ def memories(tx: Transaction, numbers: Numbers) -> dict[int, Memory]:
 
 
 def item(tx: Transaction, n: int) -> Item:
-    return decode_item(*tx.rows("SELECT type, body FROM revisions WHERE n = ?", n)[0])
+    return items(tx, [n])[n]
 
 
 def ids(tx: Transaction, numbers: Numbers) -> dict[int, str]:

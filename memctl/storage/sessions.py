@@ -5,7 +5,9 @@ from datetime import datetime
 
 import msgspec
 
+from memctl.model.tenant import EVERYONE
 from memctl.model.turns import Session
+from memctl.storage import tenancy
 from memctl.storage.sqlite import Row, Transaction
 
 _SELECT = "SELECT id, title, source, owner, agent, started_at, updated_at, turns, position FROM sessions"
@@ -13,19 +15,25 @@ _SELECT = "SELECT id, title, source, owner, agent, started_at, updated_at, turns
 
 def get(tx: Transaction, session: str) -> Session | None:
     """Also one that has no turn left."""
-    row = tx.row(f"{_SELECT} WHERE id = ?", session)
-    return _session(row) if row else None
+    return next(iter(_select(tx, "id = ?", session)), None)
 
 
 def existing(tx: Transaction) -> list[Session]:
     """Those that have a turn, the one last spoken in first."""
-    found = map(_session, tx.stream(f"{_SELECT} WHERE turns > 0"))
-    return sorted(found, key=lambda each: (each.updated_at, each.id), reverse=True)
+    return sorted(_select(tx, "turns > 0"), key=lambda each: (each.updated_at, each.id), reverse=True)
 
 
 def with_prefix(tx: Transaction, prefix: str) -> list[Session]:
-    sql = f"{_SELECT} WHERE turns > 0 AND id >= ? AND id < ? LIMIT 5"
-    return [_session(row) for row in tx.stream(sql, prefix, f"{prefix}\U0010ffff")]
+    return _select(tx, "turns > 0 AND id >= ? AND id < ?", prefix, f"{prefix}\U0010ffff")[:5]
+
+
+def _select(tx: Transaction, condition: str, *parameters: object) -> list[Session]:
+    found = map(_session, tx.stream(f"{_SELECT} WHERE {condition}", *parameters))
+    return [session for session in found if tenancy.sees_session(tx, session)]
+
+
+def is_hidden(tx: Transaction, session: str) -> bool:
+    return tx.tenant != EVERYONE and get(tx, session) is None
 
 
 def add(
@@ -39,11 +47,14 @@ def add(
     agent: str | None = None,
 ) -> None:
     """Does nothing if the session is there."""
+    owner = tenancy.claimed(tx.tenant, {"user": user, "agent": agent})
     tx.run(
         "INSERT INTO sessions (id, title, source, owner, agent, started_at, updated_at, turns)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT (id) DO NOTHING",
-        *(session, title, source, user, agent, time.isoformat(), time.isoformat()),
+        *(session, title, source, owner["user"], owner["agent"], time.isoformat(), time.isoformat()),
     )
+    if is_hidden(tx, session):
+        raise tenancy.session_refused(tx, session)
 
 
 def set_folder(tx: Transaction, session: str, folder: str) -> None:

@@ -11,8 +11,14 @@ import apsw
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.model.errors import MemctlError, StoreBusy, StoreUnavailable
+from memctl.model.tenant import EVERYONE
 
 WAIT_SECONDS = 120.0
+_SAME_FOR_EVERY_TENANT = frozenset(
+    ("tenants", "live", "facets", "postings", "revised", "supersessions", "signs", "traits", "layouts")
+)
+"""The caches that are filled from whole tables. Each tenant has its own of any other."""
+
 Row = tuple[Any, ...]
 Caches = dict[str, dict[Any, Any]]
 
@@ -35,6 +41,7 @@ class Transaction:
         self.connection = connection
         self.caches: Caches = {}
         self.commits = True
+        self.tenant = EVERYONE
 
     def stream(self, sql: str, *parameters: Any) -> Iterator[Row]:
         if "?*" in sql:
@@ -86,9 +93,12 @@ class Transaction:
 
         Readers share it. A writer gets its own, since what it sees may be rolled back.
         """
-        entries = self.caches.get(name)
+        caches = self.caches
+        if self.tenant != EVERYONE and name not in _SAME_FOR_EVERY_TENANT:
+            caches = self.cache("tenants", 256).setdefault(self.tenant, {})
+        entries = caches.get(name)
         if entries is None or len(entries) > limit:
-            entries = self.caches[name] = {}
+            entries = caches[name] = {}
         return entries
 
     def new_generation(self) -> None:

@@ -2,6 +2,7 @@
 
 from memctl.model.refs import folded
 from memctl.model.versions import Tag
+from memctl.storage import tenancy
 from memctl.storage.care import Care
 from memctl.storage.sqlite import Transaction
 
@@ -10,11 +11,11 @@ _SELECT = "SELECT name, head, version FROM tags"
 
 def named(tx: Transaction, name: str) -> Tag | None:
     row = tx.row(f"{_SELECT} WHERE folded = ?", folded(name))
-    return Tag(*row) if row else None
+    return Tag(*row) if row and tenancy.sees_head(tx, row[1]) else None
 
 
 def existing(tx: Transaction) -> list[Tag]:
-    return [Tag(*row) for row in tx.rows(f"{_SELECT} ORDER BY folded")]
+    return [Tag(*row) for row in tx.rows(f"{_SELECT} ORDER BY folded") if tenancy.sees_head(tx, row[1])]
 
 
 def add(tx: Transaction, tag: Tag) -> None:

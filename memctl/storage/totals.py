@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from memctl.model.tenant import EVERYONE
 from memctl.storage.sqlite import Transaction
 
 
@@ -18,7 +19,10 @@ class Totals(Struct, frozen=True, kw_only=True):
     bytes: int
 
 
-def totals(tx: Transaction, store_path: str) -> Totals:
+def totals(tx: Transaction, store_path: str) -> Totals | None:
+    """None for a tenant."""
+    if tx.tenant != EVERYONE:
+        return None
     return Totals(
         heads=tx.value("SELECT count(folded) FROM heads"),
         versions=tx.value("SELECT count(*) FROM versions WHERE number > 0"),

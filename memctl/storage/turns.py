@@ -74,6 +74,8 @@ def get(tx: Transaction, session: str, number: int) -> Turn | None:
 
 
 def select(tx: Transaction, session: str, condition: str, *parameters: object) -> list[Turn]:
+    if sessions.is_hidden(tx, session):
+        return []
     return [
         _turn(row) for row in tx.stream(f"{_SELECT} WHERE session = ? AND {condition}", session, *parameters)
     ]

@@ -6,7 +6,9 @@ from pyroaring import AbstractBitMap, BitMap, FrozenBitMap
 
 from memctl.model.encoding import canonical, digest
 from memctl.model.errors import NotFound
+from memctl.model.tenant import EVERYONE
 from memctl.model.versions import Version, VersionObject
+from memctl.storage import tenancy
 from memctl.storage.sqlite import Row, Transaction
 
 LISTING_EVERY = 32
@@ -21,6 +23,11 @@ def add(
     toggled: AbstractBitMap,
     live: AbstractBitMap,
 ) -> Version:
+    if tx.tenant != EVERYONE:
+        stored = tenancy.own_version(tx, stored)
+        if stored.parents:
+            live = whole(tx, tx.value("SELECT version FROM heads WHERE n = ?", line)) ^ toggled
+        tenancy.check_change(tx, line, toggled, live)
     body = canonical(stored)
     row = (digest(body), line, *derived_columns(tx, stored, message), _packed(toggled))
     columns = (*Version.__struct_fields__[1:], "toggled")
@@ -47,9 +54,8 @@ def derived_columns(tx: Transaction, stored: VersionObject, message: str) -> Row
 
 def select(tx: Transaction, condition: str, *parameters: object) -> list[Version]:
     """For other storage modules: the versions that meet an SQL condition."""
-    return [
-        _version(row) for row in tx.stream(f"SELECT {COLUMNS} FROM versions WHERE {condition}", *parameters)
-    ]
+    rows = tx.rows(f"SELECT {COLUMNS} FROM versions WHERE {condition}", *parameters)
+    return [tenancy.as_seen(tx, _version(row), whole) for row in rows]
 
 
 def get(tx: Transaction, n: int) -> Version:
@@ -58,15 +64,21 @@ def get(tx: Transaction, n: int) -> Version:
 
 def with_hash_prefix(tx: Transaction, prefix: str) -> list[Version]:
     low, high = (bytes.fromhex(prefix.ljust(64, digit)) for digit in "0f")
-    return select(tx, "hash BETWEEN ? AND ? LIMIT 2", low, high)
+    found = select(tx, "hash BETWEEN ? AND ? LIMIT 2", low, high)
+    return [version for version in found if tenancy.sees_head(tx, version.line)]
 
 
 def live(tx: Transaction, n: int) -> FrozenBitMap:
-    """The nearest earlier listing, with the few versions since then applied to it."""
+    return tenancy.own(tx, whole(tx, n))
+
+
+def whole(tx: Transaction, n: int) -> FrozenBitMap:
+    """Every tenant's part: the nearest earlier listing, with the few versions since then applied to it."""
     cache = tx.cache("live", 64)
     found: FrozenBitMap | None = cache.get(n)
     if found is None:
-        if (version := get(tx, n)).dropped:
+        version = _version(tx.rows(f"SELECT {COLUMNS} FROM versions WHERE n = ?", n)[0])
+        if version.dropped:
             raise NotFound(
                 f"v{version.number} was dropped by gc", hint="See the versions that remain with `memctl log`."
             )
@@ -88,7 +100,8 @@ def live(tx: Transaction, n: int) -> FrozenBitMap:
 
 
 def toggled(tx: Transaction, n: int) -> BitMap:
-    return BitMap.deserialize(tx.value("SELECT toggled FROM versions WHERE n = ?", n))
+    packed = tx.value("SELECT toggled FROM versions WHERE n = ?", n)
+    return BitMap(tenancy.own(tx, BitMap.deserialize(packed)))
 
 
 def _packed(revisions: AbstractBitMap) -> bytes:

@@ -33,6 +33,7 @@ def _row(label: str, *parts: str) -> Line:
 
 def _store_lines(stats: "Stats") -> Iterator[Line]:
     store = stats.store
+    assert store, "the command line is never a tenant"
     yield _row("Reading", *stats.reading)
     yield _row("Memories", f"{stats.memories:,} current", f"{stats.outdated:,} superseded or expired")
     if stats.kinds:

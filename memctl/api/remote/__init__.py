@@ -1,0 +1,1 @@
+"""The operations that can be called from outside, each described once, and the client for them."""

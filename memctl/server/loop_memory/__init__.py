@@ -1,0 +1,1 @@
+"""loop-memory's routes and bodies, as translations to and from the operations."""
