@@ -98,7 +98,7 @@ def test_the_same_requests_do_show_ada_her_things_and_a_read_token_changes_nothi
     before = state(ada)
     replies = list(try_every_route(served, served.token(user="ada", write=False)))
     showing = {each.path.removeprefix("/api/v1/") for each, reply in replies if "zebra" in reply}
-    assert showing >= {"recall", "memories", "history", "diff", "stats", "graph.show", "sessions.read"}
+    assert showing >= {"recall", "memories", "history", "diff", "usage.of", "graph.show", "sessions.read"}
     assert state(ada) == before
 
 
