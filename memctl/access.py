@@ -1,8 +1,9 @@
 """One caller's way into one store. Every feature takes an `Access`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 
 import msgspec
@@ -12,30 +13,41 @@ from memctl.model.errors import StoreUnavailable
 from memctl.model.times import with_offset
 from memctl.places import Places
 from memctl.settings import Section, read_section
+from memctl.settings.store import store_url
 from memctl.storage import heads, keys
-from memctl.storage.database import Database, create_store, empty_store
-from memctl.storage.sqlite import WAIT_SECONDS, Transaction
+from memctl.storage.database import Database
+from memctl.storage.engines import Databases
+from memctl.storage.sqlite_database import empty_store
+from memctl.storage.transaction import WAIT_SECONDS, Lane, Transaction
 
 S = TypeVar("S", bound=Section)
 
 
 class Access:
-    def __init__(self, caller: Caller, database: Database | None = None) -> None:
+    def __init__(self, caller: Caller, databases: Databases | None = None) -> None:
         self.caller = caller
         self.places = Places(caller.env, caller.cwd)
-        self.database = database or Database(self.places.store)
+        self.databases = databases or Databases()
         self.notice = caller.listener.notice
         self.progress = caller.listener.progress
 
+    @cached_property
+    def database(self) -> Database:
+        env = self.caller.env
+        return self.databases.at(store_url(env, self.places.config), self.places, env)
+
     def changed(self, **fields: object) -> "Access":
         """The same store, with some of the caller's fields replaced."""
-        return Access(msgspec.structs.replace(self.caller, **fields), self.database)
+        return Access(msgspec.structs.replace(self.caller, **fields), self.databases)
 
     def on_head(self, name: str) -> "Access":
         return self.changed(env={**self.caller.env, "MEMCTL_HEAD": name})
 
     def read_only(self) -> "Access":
         return self.changed(env={**self.caller.env, "MEMCTL_READ_ONLY": "1"})
+
+    def on_store(self, url: str) -> "Access":
+        return self.changed(env={**self.caller.env, "MEMCTL_STORE": url})
 
     def now(self) -> datetime:
         return with_offset(self.caller.now(), None)
@@ -52,9 +64,15 @@ class Access:
 
     @contextmanager
     def writing(
-        self, *, create: bool = False, dry_run: bool = False, durable: bool = True, wait: float = WAIT_SECONDS
+        self,
+        *,
+        create: bool = False,
+        dry_run: bool = False,
+        durable: bool = True,
+        wait: float = WAIT_SECONDS,
+        lane: Lane = Lane.GENERAL,
     ) -> Iterator[Transaction]:
-        """The store's one write transaction at a time.
+        """A write transaction. It waits for the other writers that its `lane` names.
 
         Pass `create` for a write that can put something into an empty store. Without it, and while
         there is no store, the write goes to an empty one that is thrown away. `durable=False` is for
@@ -66,7 +84,7 @@ class Access:
                 self.create()
         if self.database.exists():
             wait = min(wait, self.caller.patience or wait)
-            opened = self.database.transaction(self.keys, write=True, durable=durable, wait=wait)
+            opened = self.database.transaction(self.keys, write=True, durable=durable, wait=wait, lane=lane)
         else:
             opened = empty_store(self._start)
         with opened as tx:
@@ -80,11 +98,12 @@ class Access:
             raise StoreUnavailable("memctl is in read-only mode", hint="Unset MEMCTL_READ_ONLY to write.")
 
     def create(self) -> None:
-        if not self.database.exists() and create_store(self.places, self.caller.env, self._start):
-            self.notice(
-                f"Created an encrypted store in {self.places.data}. Its key is {self.places.key}: "
-                "back it up, because the store cannot be read without it."
-            )
+        if not self.database.exists() and (told := self.database.create(self.caller.env, self._start)):
+            self.notice(told)
+
+    def only_one(self, job: str) -> AbstractContextManager[bool]:
+        """True in one process at a time, on whatever machine; the others get False without waiting."""
+        return self.database.only_one(job)
 
     def keys(self) -> keys.Keys:
         return keys.read_keys(self.places, self.caller.env)

@@ -24,6 +24,15 @@ class Places:
         # Beside the store, not in XDG_RUNTIME_DIR: cron lacks that variable and must find the same socket.
         self.run = os.path.join(data, "run")
 
+    def may_be_on_a_server(self, env: dict[str, str]) -> bool:
+        """A quick guess at what `settings.store` works out."""
+        try:
+            with open(self.config, "rb") as config:
+                configured = b"postgres" in config.read()
+        except OSError:
+            configured = False
+        return env["MEMCTL_STORE"] != "local" if env.get("MEMCTL_STORE") else configured
+
 
 def is_on(switch: str | None) -> bool:
     """For an environment variable such as MEMCTL_READ_ONLY."""

@@ -33,11 +33,16 @@ class Result:
 
 
 class Memctl:
+    url_for = None
+    """Under `pytest --postgres`, gives the URL of the database that stands for a home."""
+
     def __init__(self, home, cwd, **env):
         self.home, self.cwd = Path(home), Path(cwd)
         self.cwd.mkdir(parents=True, exist_ok=True)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("MEMCTL_")}
         self.env = {**inherited, "MEMCTL_HOME": str(home), "MEMCTL_NO_DAEMON": "1", "TZ": "UTC", **env}
+        if Memctl.url_for is not None and "MEMCTL_STORE" not in env:
+            self.env["MEMCTL_STORE"] = Memctl.url_for(self.home)
 
     def using(self, cwd=None, **env):
         """The same store, from another folder or with other variables."""
@@ -93,4 +98,4 @@ class Memctl:
         return [hit["text"] for hit in self.json("recall", query, *flags)["hits"]]
 
     def open(self, **options):
-        return Store.open(self.home, **options)
+        return Store.open(self.home, url=self.env.get("MEMCTL_STORE"), **options)

@@ -22,6 +22,7 @@ from memctl import settings
 from memctl.api.group import Group
 from memctl.model.credentials import refuse_credentials
 from memctl.model.errors import BadInput, Forbidden, NotFound, StoreUnavailable
+from memctl.model.urls import without_password
 from memctl.settings import Section, config_text, parsed
 from memctl.storage.files import write_atomically
 
@@ -41,6 +42,7 @@ class Config(Group):
         """`name` is a section and a key: `recall.k`."""
         section, field = _named(name)
         value = getattr(self._access.settings(section), field.name)
+        value = without_password(value) if isinstance(value, str) else value
         return Setting(name, value, getattr(section(), field.name), get_args(field.type)[1].description)
 
     def set(self, name: str, value: Any) -> Setting:

@@ -21,6 +21,7 @@ from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.recall.graph import VisibleGraph
 from memctl.recall.neighbourhood import named_nodes, neighbourhood, overview
 from memctl.storage import entities, facets, revisions, tenancy
+from memctl.storage.transaction import Lane
 
 
 class Rebuilt(Struct, frozen=True, kw_only=True):
@@ -103,7 +104,7 @@ class Graph(Group):
                     wanted.update((key, n) for key in entity_keys(item))
                     advance(1)
             held = entities.entries(tx)
-        with self._access.writing(dry_run=dry_run) as tx:
+        with self._access.writing(dry_run=dry_run, lane=Lane.ALONE) as tx:
             missing = wanted - held
             # What was purged meanwhile must not come back.
             items = revisions.items(tx, {n for _, n in missing})

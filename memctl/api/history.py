@@ -17,6 +17,7 @@ from memctl.model.errors import Conflict
 from memctl.model.log import EVERY_VERSION, LogEntry, LogFilter
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.storage import heads, versions
+from memctl.storage.transaction import Lane
 
 
 class Cascaded(Outcomes, frozen=True, kw_only=True):
@@ -94,7 +95,7 @@ class History(Group):
         """
         from memctl.history.cascade import Cascade
 
-        with operation(self._access, "revert", write) as opened:
+        with operation(self._access, "revert", write, lane=Lane.ALONE) as opened:
             tx = opened.tx
             cascade = Cascade(
                 opened, opened.draft(expect=write.expect), resolve(self._access, tx, ref), settle

@@ -16,6 +16,7 @@ from memctl.model import limits
 from memctl.model.errors import BadInput, NotFound
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.storage import tenancy
+from memctl.storage.transaction import Lane
 
 __all__ = ["ImportOptions", "Imported", "Imports"]
 
@@ -97,7 +98,7 @@ class Imports(Group):
                 checked = CheckedInput(
                     map(self._claimed, read(advance)), spool, access.caller.now(), options.day_first
                 )
-            with operation(access, "import", write, create=bool(checked)) as opened:
+            with operation(access, "import", write, create=bool(checked), lane=Lane.FREE) as opened:
                 draft = opened.draft(expect=write.expect)
                 importer = Importer(draft, checked, options)
                 with access.progress("Storing", len(checked)) as advance:

@@ -15,6 +15,7 @@ from memctl.recall.model_files import files_of_folder
 from memctl.recall.model_status import ModelStatus, model_status
 from memctl.settings.model import VARIABLE_NAME, ModelSettings
 from memctl.storage import vector_model
+from memctl.storage.transaction import Lane
 from memctl.storage.vector_model import VectorModel
 
 
@@ -72,7 +73,7 @@ class Models(Group):
 
         if self._access.caller.read_only:
             return Embedded(**asdict(self.show()), embedded=0)
-        with self._access.writing() as tx:
+        with self._access.writing(lane=Lane.ALONE) as tx:
             stored = vector_model.recorded(tx)
             if stored and (stored.fingerprint, stored.dimensions) == (model.fingerprint, model.dimensions):
                 vector_model.record(tx, model)

@@ -20,6 +20,7 @@ from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Move, Operation, Wr
 from memctl.prompts.pausing import PAUSED
 from memctl.storage import heads, operations, versions
 from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Lane
 
 SUBJECTS = {
     subject.name: subject
@@ -78,7 +79,7 @@ class Operations(Group):
     @contextmanager
     def _undoing(self, write: Write) -> Iterator[OpenOperation]:
         try:
-            with operation(self._access, "undo", write) as opened:
+            with operation(self._access, "undo", write, lane=Lane.ALONE) as opened:
                 yield opened
         finally:
             for subject in SUBJECTS.values():

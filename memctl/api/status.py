@@ -27,7 +27,8 @@ class Status(Struct, frozen=True, kw_only=True):
     memories: int
     store: str
     exists: bool
-    key: str
+    key: str | None
+    """None for a store on PostgreSQL."""
     awaiting_vectors: int
     mounts: list[MountStatus]
     mount_scope: MountScope | None
@@ -44,9 +45,9 @@ def status(access: Access, session: str | None = None) -> Status:
             head=views[0].head.name if views else None,
             version=views[0].label if views else None,
             memories=len(listed(tx, views, EVERYTHING, access.now())),
-            store=access.places.store,
+            store=access.database.label,
             exists=access.database.exists(),
-            key=access.places.key,
+            key=access.places.key if access.database.is_local else None,
             awaiting_vectors=len(vectors.awaiting(tx)),
             mounts=selection.mounts,
             mount_scope=selection.scope,

@@ -89,10 +89,23 @@ class Store:
 
     @classmethod
     def open(
-        cls, home: str | os.PathLike[str] | None = None, *, head: str | None = None, read_only: bool = False
+        cls,
+        home: str | os.PathLike[str] | None = None,
+        *,
+        url: str | None = None,
+        head: str | None = None,
+        read_only: bool = False,
     ) -> Self:
-        """The store that the command line would use, or the one under `home`. The first write creates it."""
-        chosen = {"MEMCTL_HOME": home and os.fspath(home), "MEMCTL_HEAD": head, "MEMCTL_READ_ONLY": read_only}
+        """The store that the command line would use, or that of `home`, or the PostgreSQL one at `url`.
+
+        The first write creates it.
+        """
+        chosen = {
+            "MEMCTL_HOME": home and os.fspath(home),
+            "MEMCTL_STORE": url,
+            "MEMCTL_HEAD": head,
+            "MEMCTL_READ_ONLY": read_only,
+        }
         env = {**os.environ, **{name: str(value) for name, value in chosen.items() if value}}
         return cls(
             Access(Caller(env=env, cwd=os.getcwd(), author=author_in(env), via="python", listener=Listener()))
@@ -100,7 +113,7 @@ class Store:
 
     def for_caller(self, caller: Caller) -> Self:
         """The same open store for someone else. Interfaces that serve many callers use this."""
-        return type(self)(Access(caller, self._access.database))
+        return type(self)(Access(caller, self._access.databases))
 
     @classmethod
     def opened_by(cls, caller: Caller) -> Self:
@@ -139,7 +152,7 @@ class Store:
         return capabilities(self.caller)
 
     def close(self) -> None:
-        self._access.database.close()
+        self._access.databases.close()
 
     def __enter__(self) -> Self:
         return self

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memctl.api.group import Group
 from memctl.model.versions import PLAIN_WRITE
+from memctl.upkeep.copy import Copied, copy
 from memctl.upkeep.fsck import Checked, check, repair
 from memctl.upkeep.gc import GRACE, Collected, collect
 from memctl.upkeep.purge import Purged, purge
@@ -48,3 +49,7 @@ class Upkeep(Group):
     def restore(self, file: str | Path, *, passphrase: str | None = None) -> Restored:
         """Replace the whole store with a snapshot. What was there is kept beside the store."""
         return restore(self._access, self._access.caller.path(file).resolve(), passphrase)
+
+    def copy(self, source: str, target: str) -> Copied:
+        """Copy a whole store and verify it. Each is `local` or a PostgreSQL URL; `target` must be empty."""
+        return copy(self._access.on_store(source), self._access.on_store(target))

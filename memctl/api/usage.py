@@ -100,7 +100,7 @@ class Usage(Group):
                 most_recalled=[
                     MemoryUse(id=used[n], text=memories[n].text, **asdict(uses[used[n]])) for n in most
                 ],
-                store=totals(tx, self._access.places.store),
+                store=totals(tx),
             )
 
     def _find(self, tx: Transaction, memory_id: str) -> tuple[View, Memory]:

@@ -62,12 +62,14 @@ def run(argv: list[str], app: "App") -> int:
 
 
 def _as_wrong_usage(error: click.UsageError) -> WrongUsage:
+    from memctl.model.urls import without_password
+
     hint = f"See `{error.ctx.command_path if error.ctx else 'memctl'} --help`."
     if isinstance(error, click.exceptions.NoArgsIsHelpError) and isinstance(error.ctx.command, click.Group):
         return WrongUsage(f"name one of: {', '.join(error.ctx.command.list_commands(error.ctx))}", hint=hint)
     if isinstance(error, click.NoSuchOption):
         hint += " Put `--` before text that starts with a dash."
-    return WrongUsage(" ".join(error.format_message().split()), hint=hint)
+    return WrongUsage(without_password(" ".join(error.format_message().split())), hint=hint)
 
 
 def _report(app: "App", error: MemctlError) -> int:

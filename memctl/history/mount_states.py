@@ -11,6 +11,7 @@ from memctl.model.mounts import Mount, MountState, MountStatus, Selection
 from memctl.model.versions import Head
 from memctl.storage import heads, selections, versions
 from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Lane
 
 
 def mark_verified(access: Access, tx: Transaction, session: str | None = None) -> None:
@@ -25,7 +26,7 @@ def mark_verified(access: Access, tx: Transaction, session: str | None = None) -
         return
     used = mounted_versions(chosen)
     if not used.items() <= selections.uses(tx, chosen.place.key).items():
-        with suppress(StoreUnavailable), access.writing(durable=False, wait=0) as writing:
+        with suppress(StoreUnavailable), access.writing(durable=False, wait=0, lane=Lane.USAGE) as writing:
             if Choices(writing, [chosen.place]).mounts == chosen.mounts:
                 selections.record_uses(writing, chosen.place.key, used)
 

@@ -17,7 +17,7 @@ from memctl.model.diff import Outcome
 from memctl.model.errors import Conflict, NotFound
 from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Head, Move, Operation, Write
 from memctl.storage import heads, operations, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Lane, Transaction
 
 
 class OpenOperation:
@@ -32,8 +32,9 @@ class OpenOperation:
 
     def draft(self, head: Head | None = None, expect: str | None = None) -> Draft:
         """The next version of `head`, or of the current head."""
-        head = heads.get(self.tx, head.n) if head else current_head(self.access, self.tx)
-        base = view_of(self.tx, head)
+        n = (head or current_head(self.access, self.tx)).n
+        self.tx.lock(f"head {n}")
+        base = view_of(self.tx, heads.get(self.tx, n))
         if expect is not None:
             self._check_expectation(base, expect)
         return Draft(self.access, self.tx, base, self.kind, self.moves)
@@ -41,7 +42,10 @@ class OpenOperation:
     def earlier_attempt(self) -> Operation | None:
         """What this same request did before the process that served it died."""
         request = self.access.caller.request
-        return operations.for_request(self.tx, request, self.kind) if request else None
+        if not request:
+            return None
+        self.tx.lock(f"request {request}")
+        return operations.for_request(self.tx, request, self.kind)
 
     def outcomes_of(self, recorded: Operation) -> list[Outcome]:
         """What a logged operation changed in each head."""
@@ -79,13 +83,13 @@ def session_of(access: Access) -> str | None:
 
 @contextmanager
 def operation(
-    access: Access, kind: str, write: Write = PLAIN_WRITE, *, create: bool = False
+    access: Access, kind: str, write: Write = PLAIN_WRITE, *, create: bool = False, lane: Lane = Lane.GENERAL
 ) -> Iterator[OpenOperation]:
     """The change and its log entry commit together. One that moves nothing is not logged."""
     if write.message is not None:
         limits.check_text(write.message, "the message", limits.TEXT_BYTES)
         refuse_credentials({"message": write.message})
-    with access.writing(create=create, dry_run=write.dry_run) as tx:
+    with access.writing(create=create, dry_run=write.dry_run, lane=lane) as tx:
         opened = OpenOperation(access, tx, kind)
         yield opened
         if opened.moves or opened.undoes:
@@ -101,7 +105,7 @@ def change_head(
     access: Access, action: str, write: Write, change: Callable[[Draft], object], *, create: bool = False
 ) -> Outcome:
     """Make one version of the current head from what `change` does to a draft of it."""
-    with operation(access, action, write, create=create) as opened:
+    with operation(access, action, write, create=create, lane=Lane.FREE) as opened:
         if earlier := opened.earlier_attempt():
             return opened.outcomes_of(earlier)[0]
         draft = opened.draft(expect=write.expect)

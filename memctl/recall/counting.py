@@ -10,6 +10,7 @@ from memctl.access import Access
 from memctl.model.errors import StoreUnavailable
 from memctl.storage import usage
 from memctl.storage.database import Database
+from memctl.storage.transaction import Lane
 
 _lock = threading.Lock()
 _unwritten: WeakKeyDictionary[Database, dict[str, tuple[int, datetime]]] = WeakKeyDictionary()
@@ -28,6 +29,6 @@ def count_recall(access: Access, memory_ids: Collection[str]) -> None:
         for memory_id in memory_ids:
             counts[memory_id] = counts.get(memory_id, (0, now))[0] + 1, now
         with suppress(StoreUnavailable):
-            with access.writing(durable=False, wait=0) as tx:
+            with access.writing(durable=False, wait=0, lane=Lane.USAGE) as tx:
                 usage.add_recalls(tx, [(memory_id, *count) for memory_id, count in counts.items()])
             counts.clear()

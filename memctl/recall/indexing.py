@@ -12,6 +12,7 @@ from memctl.recall.embedder import Embedder, embedder_for, require_same_model
 from memctl.recall.packing import Packed, packed
 from memctl.storage import revisions, vector_model, vectors
 from memctl.storage.sqlite import WAIT_SECONDS, Transaction
+from memctl.storage.transaction import Lane
 
 BATCH = 256
 FILLED_IN_PASSING = 0
@@ -41,7 +42,7 @@ def fill_vectors(access: Access, *, most: int | None = None, wait: float = WAIT_
                 # Another process may be filling them too.
                 texts = _texts(tx, vector_model.still_awaiting(tx, batch))
             made = _embedded(embedder, texts)
-            with access.writing(durable=False, wait=wait) as tx:
+            with access.writing(durable=False, wait=wait, lane=Lane.FREE) as tx:
                 _store(tx, embedder, made)
             advance(len(batch))
     return len(waiting)
@@ -111,6 +112,9 @@ def _groups(texts: list[str]) -> Iterator[list[str]]:
 
 
 def _store(tx: Transaction, embedder: Embedder, made: dict[int, Packed]) -> None:
+    if made and vector_model.recorded(tx) is None:
+        # Two machines may come with different models.
+        tx.lock("vector model")
     require_same_model(tx, embedder)
     if made and vector_model.recorded(tx) is None:
         first = next(iter(made.values()))

@@ -1,5 +1,6 @@
 """The visible memories as columns of numbers, so that the first pass can score all of them at once."""
 
+from bisect import bisect_right
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,12 +20,11 @@ _ROWS_AT_ONCE = 20_000
 
 
 class Signs(NamedTuple):
-    """The sign bits of every stored part, in all history."""
+    """The sign bits of some stored parts, visible or not."""
 
     bits: NDArray[np.uint64]
     """A column for each part: comparing 64 bits of all parts at a time is the quick way round."""
     revisions: NDArray[np.uint32]
-    read_up_to: int
 
 
 class Layout:
@@ -51,7 +51,7 @@ class Layout:
         # Later revisions than the view holds all fall on the last entry.
         self._places = np.full(len(shown) + 1, -1, np.int32)
         self._places[self.revisions] = np.arange(len(self._rows))
-        self._sign_places: tuple[int, Values] = (0, self._places[:0])
+        self._sign_places: tuple[Signs | None, Values] = (None, self._places[:0])
 
     def places_of(self, revisions: AbstractBitMap) -> Values:
         """For visible revisions."""
@@ -64,6 +64,11 @@ class Layout:
     def days(self) -> dict[str, Values]:
         return {name: self._all_traits[name][self._rows] for name in FIELDS if "day" in name}
 
+    @cached_property
+    def mask(self) -> bytes:
+        """A bit for each revision, lowest first, that is set if it is visible."""
+        return np.packbits(self._places >= 0, bitorder="little").tobytes()
+
     def neighbours(self, places: Places, reach: int) -> Places:
         """A row for each step from `-reach` to `reach`: the place of that turn, or -1 if there is none."""
         if not self.turns:
@@ -75,10 +80,10 @@ class Layout:
 
     def sign_places(self, signs: Signs) -> Values:
         """The place of the memory that each part belongs to, or -1 if that is not visible."""
-        read_up_to, places = self._sign_places
-        if read_up_to != signs.read_up_to:
+        known, places = self._sign_places
+        if known is not signs:
             places = self._places.take(signs.revisions, mode="clip").astype(np.intp)
-            self._sign_places = signs.read_up_to, places
+            self._sign_places = signs, places
         return places
 
 
@@ -100,19 +105,30 @@ def layout_of(tx: Transaction, visible: AbstractBitMap) -> Layout:
 def all_signs(tx: Transaction) -> Signs | None:
     """Parts are only ever added within a generation, so only newer ones have to be read."""
     cache = tx.cache("signs", 1)
-    known: Signs | None = cache.get("all")
-    batches = [known] if known else []
-    while rows := vectors.signs_after(tx, batches[-1].read_up_to if batches else 0, _ROWS_AT_ONCE):
-        numbers, revisions, signs = zip(*rows, strict=True)
-        packed = np.frombuffer(b"".join(signs), np.uint8).reshape(len(rows), -1)
-        batches.append(Signs(in_64_bits(packed).T.copy(), np.array(revisions, np.uint32), numbers[-1]))
-    if batches and batches[-1] is not known:
-        known = cache["all"] = Signs(
-            np.concatenate([batch.bits for batch in batches], axis=1),
-            np.concatenate([batch.revisions for batch in batches]),
-            batches[-1].read_up_to,
-        )
+    known: Signs | None
+    known, read_up_to = cache.get("all", (None, 0))
+    batches = []
+    while rows := vectors.signs_after(tx, read_up_to, _ROWS_AT_ONCE):
+        batches.append(signs_from([row[1:] for row in rows]))
+        read_up_to = rows[-1][0]
+    if batches:
+        known = joined(known, batches)
+        cache["all"] = known, read_up_to
     return known
+
+
+def signs_from(rows: list[tuple[int, bytes]]) -> Signs:
+    revisions, signs = zip(*rows, strict=True)
+    packed = np.frombuffer(b"".join(signs), np.uint8).reshape(len(rows), -1)
+    return Signs(in_64_bits(packed).T.copy(), np.array(revisions, np.uint32))
+
+
+def joined(known: Signs | None, more: list[Signs]) -> Signs:
+    batches = [known, *more] if known else more
+    return Signs(
+        np.concatenate([batch.bits for batch in batches], axis=1),
+        np.concatenate([batch.revisions for batch in batches]),
+    )
 
 
 def in_64_bits(packed: NDArray[np.uint8]) -> NDArray[np.uint64]:
@@ -122,7 +138,11 @@ def in_64_bits(packed: NDArray[np.uint8]) -> NDArray[np.uint64]:
 
 def _all_traits(tx: Transaction) -> Values:
     cache = tx.cache("traits", 1)
-    known: Values = cache.get("all", np.empty(0, TRAITS))
-    if newer := traits.after(tx, int(known["revision"][-1]) if len(known) else 0):
-        known = cache["all"] = np.frombuffer(b"".join((known.view(np.uint8).data, newer)), TRAITS)
+    known: Values
+    known, read_up_to = cache.get("all", (np.empty(0, TRAITS), 0))
+    settled = max(tx.settled_revision(), read_up_to)
+    if newer := traits.after(tx, read_up_to):
+        older = known[: bisect_right(known["revision"], read_up_to)]
+        known = np.frombuffer(b"".join((older.view(np.uint8).data, newer)), TRAITS)
+        cache["all"] = known, settled
     return known

@@ -52,6 +52,11 @@ class Meaning:
     """What "where" or "when" adds to the query; zeros if there is no such word."""
     pieces_a_word: float
 
+    @property
+    def sought(self) -> Vectors:
+        """What the first pass looks for."""
+        return unit(self.vector + self.focus)
+
 
 @dataclass(frozen=True)
 class Query:

@@ -20,14 +20,15 @@ from memctl.recall.evidence import Evidence
 from memctl.recall.graph import VisibleGraph
 from memctl.recall.indexing import fall_back_to_keywords
 from memctl.recall.judgement import Judgement
-from memctl.recall.layout import all_signs, layout_of
+from memctl.recall.layout import layout_of
+from memctl.recall.nearby import signs_for
 from memctl.recall.query import by_meaning_alone, read_query
 from memctl.recall.ranking import Finalist, in_order, promote_restatements, reasons, score_of, shares
 from memctl.recall.scorer import SHIPPED, scorers
 from memctl.recall.shortlist import SIZE, shortlist
 from memctl.recall.similarity import compare
 from memctl.settings.recall import RecallSettings
-from memctl.storage import revisions, usage
+from memctl.storage import revisions, usage, vectors
 from memctl.storage.sqlite import Transaction
 
 
@@ -80,10 +81,11 @@ class Searcher:
             return None
         if self.embedder:
             require_same_model(self.tx, self.embedder)
-        signs = all_signs(self.tx) if self.embedder else None
-        query = read_query(self.tx, self.layout, text, self.now.date(), self.embedder if signs else None)
+        embedder = self.embedder if self.embedder and vectors.any_stored(self.tx) else None
+        query = read_query(self.tx, self.layout, text, self.now.date(), embedder)
         if self.options.mode == "vector":
             query = by_meaning_alone(query)
+        signs = signs_for(self.tx, self.layout, query.meaning, self.shortlist_size) if query.meaning else None
         linked = self.graph.linked(text) if self.options.mode == "hybrid" else BitMap()
         short = shortlist(self.layout, query, signs, self.shortlist_size, self.layout.places_of(linked))
         if not len(short.places):

@@ -6,7 +6,7 @@ import numpy as np
 
 from memctl.recall.layout import Layout, Places, Signs, Values, in_64_bits
 from memctl.recall.packing import Vectors, sign_bits
-from memctl.recall.query import Query, unit
+from memctl.recall.query import Query
 from memctl.recall.signals import date_nearness, date_spoken_of
 
 SIZE = 300
@@ -58,7 +58,7 @@ def _closeness(layout: Layout, query: Query, signs: Signs | None) -> Vectors:
     # The spare last entry takes the parts that are not visible.
     scores = np.full(layout.size + 1, _NOTHING, np.float32)
     if query.meaning and signs:
-        wanted = unit(query.meaning.vector + query.meaning.focus)
+        wanted = query.meaning.sought
         # Where the query's value is large its sign says more, so those bits count again.
         strong = np.abs(wanted) > np.median(np.abs(wanted))
         bits, mask = in_64_bits(np.stack((sign_bits(wanted), np.packbits(strong))))

@@ -56,7 +56,7 @@ def run_hook(argv: list[str], run_here: "RunHere") -> None:
 def _run(relay: Relay, run_here: "RunHere", patience: float) -> int:
     if daemon_allowed():
         code = relay.run(patience)
-        if code is None and not relay.delivered and os.path.exists(relay.places.store):
+        if code is None and not relay.delivered and _has_store(relay):
             from memctl.relay.start import start_resident
 
             # Not here first, as other commands do: work that outlasts the deadline goes on there.
@@ -65,6 +65,10 @@ def _run(relay: Relay, run_here: "RunHere", patience: float) -> int:
         if code is not None or relay.delivered:
             return code or 0
     return run_here(relay.argv, relay.stdin, relay.request)
+
+
+def _has_store(relay: Relay) -> bool:
+    return os.path.exists(relay.places.store) or relay.places.may_be_on_a_server(relay.env)
 
 
 def _read_input() -> bytes:

@@ -14,6 +14,8 @@ from memctl.relay import wire
 def start_resident(places: Places) -> None:
     """Does nothing where one is running or cannot run: commands then work in their own process."""
     with suppress(OSError):
+        if places.may_be_on_a_server(dict(os.environ)):
+            Path(places.data).mkdir(mode=0o700, parents=True, exist_ok=True)
         if os.stat(places.data).st_uid == os.getuid():
             Path(places.run).mkdir(mode=0o700, exist_ok=True)
             _start(places)
@@ -39,8 +41,8 @@ def _start(places: Places) -> None:
 
 
 def _environment(places: Places) -> dict[str, str]:
-    """The starter's passphrase, head and mode stay behind; each request brings its own."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("MEMCTL_")}
+    """The starter's store, credentials, head and mode stay behind; each request brings its own."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith(("MEMCTL_", "PG"))}
     if os.environ.get("MEMCTL_HOME"):
         env["MEMCTL_HOME"] = os.path.dirname(places.key)
     # glibc would keep a heap for each thread that has served a request.

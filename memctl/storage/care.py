@@ -12,6 +12,7 @@ from importlib import import_module
 
 from memctl import storage
 from memctl.model.items import Item, Memory
+from memctl.model.markdown import as_markdown
 from memctl.storage.sqlite import Row, Transaction
 
 PURGED = "[purged]"
@@ -37,7 +38,8 @@ class Erasure:
 
     @cached_property
     def _texts(self) -> list[str]:
-        return sorted({memory.text.strip() for memory in self.memories}, key=len, reverse=True)
+        plain = {memory.text.strip() for memory in self.memories}
+        return sorted({*plain, *map(as_markdown, plain)}, key=len, reverse=True)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -83,7 +85,11 @@ class Care:
 
 def differences(tx: Transaction, fresh: Transaction, table: str, columns: str = "*") -> Iterator[str]:
     """A finding if the table's rows, in whatever order, are not the same in both."""
-    found, expected = (_summed(each.stream(f"SELECT {columns} FROM {table}")) for each in (tx, fresh))
+    return disagreement(table, *(each.stream(f"SELECT {columns} FROM {table}") for each in (tx, fresh)))
+
+
+def disagreement(table: str, *both: Iterable[Row]) -> Iterator[str]:
+    found, expected = map(_summed, both)
     if found != expected:
         yield f"{table} does not agree with the objects ({found[0]:,} rows; {expected[0]:,} expected)"
 

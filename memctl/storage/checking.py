@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from memctl.storage import replay
 from memctl.storage.care import Care, cares
-from memctl.storage.database import empty_store
 from memctl.storage.object_care import copy_table, fill_afresh
 from memctl.storage.sqlite import Transaction
+from memctl.storage.sqlite_database import empty_store
 
 Kind = Literal["file", "object", "index"]
 UNSCRUBBED = "unscrubbed"
@@ -27,7 +27,7 @@ class Finding(Struct, frozen=True):
 def findings(tx: Transaction) -> list[Finding]:
     found = _found(tx, "file", "part of the file", tx.damage)
     if tx.meta(UNSCRUBBED):
-        found.append(Finding("file", "a purge was cut short, so erased text may linger in the journal"))
+        found.append(Finding("file", "a purge was cut short, so erased text may linger in old pages"))
     if faults := object_findings(tx):
         return found + faults
     with empty_store(lambda _: None) as fresh:

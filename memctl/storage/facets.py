@@ -31,15 +31,15 @@ def topped_up(tx: Transaction, cache_name: str, key: object, after: Callable[[in
     cache = tx.cache(cache_name, 5000)
     known: tuple[FrozenBitMap, int] = cache.get(key, (FrozenBitMap(), 0))
     found, read_up_to = known
-    latest = latest_revision(tx)
-    if latest > read_up_to:
+    if latest_revision(tx) > read_up_to:
+        settled = max(tx.settled_revision(), read_up_to)
         found = found | after(read_up_to)
-        cache[key] = found, latest
+        cache[key] = found, settled
     return found
 
 
 def latest_revision(tx: Transaction) -> int:
-    return int(tx.value("SELECT max(n) FROM revisions") or 0)
+    return tx.latest_revision()
 
 
 def supersessions(tx: Transaction) -> frozenset[tuple[int, int]]:
@@ -47,8 +47,8 @@ def supersessions(tx: Transaction) -> frozenset[tuple[int, int]]:
     cache = tx.cache("supersessions", 1)
     known: tuple[frozenset[tuple[int, int]], int] = cache.get("pairs", (frozenset(), 0))
     pairs, read_up_to = known
-    latest = latest_revision(tx)
-    if latest > read_up_to:
+    if latest_revision(tx) > read_up_to:
+        settled = max(tx.settled_revision(), read_up_to)
         link = "f.name = 'supersedes' AND f.value = r.item"
         sql = f"SELECT f.revision, r.n FROM facets f CROSS JOIN revisions r WHERE {link} AND f.revision > ?"
         fresh = tx.rows(sql, read_up_to)
@@ -56,5 +56,5 @@ def supersessions(tx: Transaction) -> frozenset[tuple[int, int]]:
             sql = f"SELECT f.revision, r.n FROM revisions r CROSS JOIN facets f WHERE {link} AND r.n > ?"
             fresh += tx.rows(sql, read_up_to)
         pairs = pairs.union(fresh) if fresh else pairs
-        cache["pairs"] = pairs, latest
+        cache["pairs"] = pairs, settled
     return pairs

@@ -1,4 +1,6 @@
-"""The keyword index, on FTS5."""
+"""The keyword index: FTS5 on SQLite, and a row for each term on PostgreSQL. Both get the same terms."""
+
+from collections.abc import Iterable
 
 from pyroaring import FrozenBitMap
 
@@ -17,14 +19,26 @@ def terms_of(memory: Memory) -> set[str]:
 
 
 def add(tx: Transaction, revision: int, memory: Memory) -> None:
-    tx.run("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", revision, " ".join(terms_of(memory)))
+    add_many(tx, [(revision, memory)])
+
+
+def add_many(tx: Transaction, memories: Iterable[tuple[int, Memory]]) -> None:
+    if tx.engine == "postgres":
+        rows = ((term, revision) for revision, memory in memories for term in terms_of(memory))
+        tx.run_many("INSERT INTO keywords VALUES (?, ?)", rows)
+    else:
+        texts = ((revision, " ".join(terms_of(memory))) for revision, memory in memories)
+        tx.run_many("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", texts)
 
 
 def postings(tx: Transaction, term: str) -> FrozenBitMap:
     """The revisions that hold a term, in all history."""
-    phrase = '"' + term.replace('"', '""') + '"'
-    sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid > ?"
-    return topped_up(tx, "postings", term, lambda after: tx.numbers(sql, phrase, after))
+    if tx.engine == "postgres":
+        sql, sought = "SELECT revision FROM keywords WHERE term = ? AND revision > ?", term
+    else:
+        sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid > ?"
+        sought = '"' + term.replace('"', '""') + '"'
+    return topped_up(tx, "postings", term, lambda after: tx.numbers(sql, sought, after))
 
 
 def spoken_by(tx: Transaction, term: str) -> FrozenBitMap:
@@ -33,4 +47,5 @@ def spoken_by(tx: Transaction, term: str) -> FrozenBitMap:
 
 
 def clear(tx: Transaction) -> None:
-    tx.run("INSERT INTO keywords (keywords) VALUES ('delete-all')")
+    is_fts = tx.engine == "sqlite"
+    tx.run("INSERT INTO keywords (keywords) VALUES ('delete-all')" if is_fts else "DELETE FROM keywords")

@@ -1,6 +1,7 @@
 """The store's format version, and the steps from each to the next.
 
 `schema/NNNN/*.sql` takes a store from format NNNN - 1 to NNNN. A released step is never edited.
+A script named `*.postgres.sql` is for that engine alone.
 """
 
 from functools import cache
@@ -32,7 +33,8 @@ def migrate(tx: Transaction, start: int) -> None:
     """Run every step after format `start`. Being one transaction, it happens wholly or not at all."""
     for step in steps()[start:]:
         for script in sorted(step.glob("*.sql")):
-            tx.run(script.read_text(encoding="utf-8"))
+            if script.suffixes in ([".sql"], [f".{tx.engine}", ".sql"]):
+                tx.run_script(script.read_text(encoding="utf-8"))
     tx.set_meta("format", str(len(steps())))
     tx.new_generation()
 

@@ -10,6 +10,8 @@ from memctl.storage import replay, revisions, versions
 from memctl.storage.care import Care, Erasure, cares, differences
 from memctl.storage.sqlite import Transaction
 
+PARTLY_DERIVED = ("revisions", "versions")
+"""Kept tables that have derived columns."""
 _FROM_BODY = Version.__struct_fields__[3:]
 _BITMAPS = {"versions": "SELECT n, toggled FROM versions", "listings": "SELECT version, live FROM listings"}
 

@@ -28,9 +28,13 @@ def put(tx: Transaction, item: Item) -> int:
             )
         return int(number)
     n = tx.insert(
-        "INSERT INTO revisions (hash, type, item, created_at, expires_at, body) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO revisions (hash, type, item, created_at, expires_at, body) VALUES (?, ?, ?, ?, ?, ?) "
+        "ON CONFLICT (hash) DO NOTHING",
         *(body_hash, type_name(item), item.id, *time_columns(item), body),
     )
+    if not n:
+        # The writer of another head was first.
+        return number_of(tx, item)
     index(tx, n, item)
     return n
 

@@ -1,7 +1,6 @@
 """The SQLite engine: opening, locking, transactions and its errors."""
 
 import json
-import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +10,9 @@ import apsw
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.model.errors import MemctlError, StoreBusy, StoreUnavailable
-from memctl.model.tenant import EVERYONE
-
-WAIT_SECONDS = 120.0
-_SAME_FOR_EVERY_TENANT = frozenset(
-    ("tenants", "live", "facets", "postings", "revised", "supersessions", "signs", "traits", "layouts")
-)
-"""The caches that are filled from whole tables. Each tenant has its own of any other."""
-
-Row = tuple[Any, ...]
-Caches = dict[str, dict[Any, Any]]
+from memctl.storage.transaction import WAIT_SECONDS as WAIT_SECONDS
+from memctl.storage.transaction import Row as Row
+from memctl.storage.transaction import Transaction as Transaction
 
 
 class StoreDamaged(StoreUnavailable):
@@ -31,84 +23,48 @@ class WrongKey(StoreUnavailable):
     """The file's first page does not decrypt."""
 
 
-class Transaction:
-    """One consistent look at the store, or one atomic change to it.
-
-    In SQL, `IN (?*)` takes a list or a bitmap of any length as one parameter.
-    """
+class SqliteTransaction(Transaction):
+    engine = "sqlite"
 
     def __init__(self, connection: apsw.Connection) -> None:
+        super().__init__()
         self.connection = connection
-        self.caches: Caches = {}
-        self.commits = True
-        self.tenant = EVERYONE
 
     def stream(self, sql: str, *parameters: Any) -> Iterator[Row]:
         if "?*" in sql:
             sql = sql.replace("?*", "SELECT value FROM json_each(?)")
             parameters = tuple(
-                json.dumps(list(each)) if isinstance(each, list | set | tuple | AbstractBitMap) else each
+                json.dumps(list(each))
+                if isinstance(each, list | set | frozenset | tuple | AbstractBitMap)
+                else each
                 for each in parameters
             )
         return self.connection.execute(sql, parameters)
 
-    def rows(self, sql: str, *parameters: Any) -> list[Row]:
-        return list(self.stream(sql, *parameters))
-
-    def row(self, sql: str, *parameters: Any) -> Row | None:
-        rows = self.rows(sql, *parameters)
-        return rows[0] if rows else None
-
-    def value(self, sql: str, *parameters: Any) -> Any:
-        row = self.row(sql, *parameters)
-        return row[0] if row else None
-
     def numbers(self, sql: str, *parameters: Any) -> BitMap:
-        """The one integer column of a query. Packing it in SQL is several times quicker than rows."""
         packed = self.value(f"WITH found (n) AS ({sql}) SELECT json_group_array(n) FROM found", *parameters)
         return BitMap(json.loads(packed))
-
-    def run(self, sql: str, *parameters: Any) -> None:
-        self.rows(sql, *parameters)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self.connection.executemany(sql, rows)
 
+    def run_script(self, script: str) -> None:
+        self.run(script)
+
     def insert(self, sql: str, *parameters: Any) -> int:
-        """Returns the new row's `n`."""
         self.connection.execute(sql, parameters)
-        return self.connection.last_insert_rowid()
+        return self.connection.last_insert_rowid() if self.connection.changes() else 0
 
-    def meta(self, name: str) -> str | None:
-        value: str | None = self.value("SELECT value FROM meta WHERE name = ?", name)
-        return value
+    def lock(self, name: str) -> None:
+        """A writer has the whole file to itself."""
 
-    def set_meta(self, name: str, value: str) -> None:
-        self.run(
-            "INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?", name, value, value
-        )
+    def settled_revision(self) -> int:
+        return self.latest_revision()
 
-    def cache(self, name: str, limit: int) -> dict[Any, Any]:
-        """A place for facts that no later version can change; it starts afresh past `limit` entries.
-
-        Readers share it. A writer gets its own, since what it sees may be rolled back.
-        """
-        caches = self.caches
-        if self.tenant != EVERYONE and name not in _SAME_FOR_EVERY_TENANT:
-            caches = self.cache("tenants", 256).setdefault(self.tenant, {})
-        entries = caches.get(name)
-        if entries is None or len(entries) > limit:
-            entries = caches[name] = {}
-        return entries
-
-    def new_generation(self) -> None:
-        """Make every process drop its caches. Call it after changing or deleting what was stored."""
-        self.set_meta("generation", secrets.token_hex(8))
-        self.caches = {}
-
-    def discard(self) -> None:
-        """Roll back at the end instead of committing."""
-        self.commits = False
+    def stored_bytes(self) -> int:
+        if not self.connection.filename:
+            return 0
+        return int(self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
 
     def damage(self) -> list[str]:
         return [str(line) for (line,) in self.rows("PRAGMA integrity_check(5)") if line != "ok"]
@@ -157,13 +113,13 @@ def connect(
 @contextmanager
 def transaction(
     connection: apsw.Connection, *, write: bool, durable: bool = True, wait: float = WAIT_SECONDS
-) -> Iterator[Transaction]:
+) -> Iterator[SqliteTransaction]:
     connection.set_busy_timeout(int(wait * 1000))
     if write:
         connection.pragma("synchronous", "full" if durable else "normal")
     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     try:
-        tx = Transaction(connection)
+        tx = SqliteTransaction(connection)
         yield tx
         if tx.commits:
             connection.execute("COMMIT")

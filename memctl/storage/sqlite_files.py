@@ -6,10 +6,9 @@ from pathlib import Path
 
 import apsw
 
-from memctl.model.errors import StoreBusy
 from memctl.storage import sqlite
-from memctl.storage.database import open_store
 from memctl.storage.keys import Keys, new_key
+from memctl.storage.sqlite_database import empty_journal, open_store
 
 
 @contextmanager
@@ -46,18 +45,11 @@ def replaced_by(source: apsw.Connection, path: str, known: Keys) -> Iterator[Non
         backup.step()
 
 
-def scrub(path: str, known: Keys) -> None:
-    """Rewrite every page and empty the journal, so that nothing deleted lingers in either."""
-    with sqlite.named_errors(path), closing(open_store(path, known)[0]) as connection:
-        connection.execute("VACUUM")
-        _empty_journal(connection, path)
-
-
 def rekey(path: str, known: Keys) -> None:
     """Encrypt every page under the first key, in one commit."""
     with closing(open_store(path, known)[0]) as connection:
         connection.pragma("rekey", f"x'{known[0].hex()}'")
-        _empty_journal(connection, path)
+        empty_journal(connection, path)
 
 
 def set_aside(path: Path, place: Path) -> None:
@@ -65,15 +57,6 @@ def set_aside(path: Path, place: Path) -> None:
     for file, moved in zip(sqlite.files_of(path), sqlite.files_of(place), strict=True):
         if file.exists():
             file.replace(moved)
-
-
-def _empty_journal(connection: apsw.Connection, path: str) -> None:
-    busy, *_ = connection.pragma("wal_checkpoint", "truncate")
-    if busy:
-        raise StoreBusy(
-            f"the change is made, but a reader keeps old pages in the journal of {path}",
-            hint="Run `memctl fsck --repair` when it has finished.",
-        )
 
 
 def _delete(path: Path) -> None:

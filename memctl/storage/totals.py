@@ -1,8 +1,5 @@
 """How much the whole store holds."""
 
-import os
-from contextlib import suppress
-
 from msgspec import Struct
 
 from memctl.model.tenant import EVERYONE
@@ -19,7 +16,7 @@ class Totals(Struct, frozen=True, kw_only=True):
     bytes: int
 
 
-def totals(tx: Transaction, store_path: str) -> Totals | None:
+def totals(tx: Transaction) -> Totals | None:
     """None for a tenant."""
     if tx.tenant != EVERYONE:
         return None
@@ -28,11 +25,5 @@ def totals(tx: Transaction, store_path: str) -> Totals | None:
         versions=tx.value("SELECT count(*) FROM versions WHERE number > 0"),
         revisions=tx.value("SELECT count(*) FROM revisions"),
         operations=tx.value("SELECT count(*) FROM operations"),
-        bytes=_size(store_path) + _size(f"{store_path}-wal"),
+        bytes=tx.stored_bytes(),
     )
-
-
-def _size(path: str) -> int:
-    with suppress(FileNotFoundError):
-        return os.path.getsize(path)
-    return 0

@@ -36,6 +36,10 @@ def signs_after(tx: Transaction, n: int, most: int) -> list[tuple[int, int, byte
     return tx.rows("SELECT n, revision, signs FROM vector_signs WHERE n > ? ORDER BY n LIMIT ?", n, most)
 
 
+def any_stored(tx: Transaction) -> bool:
+    return tx.row("SELECT 1 FROM vectors LIMIT 1") is not None
+
+
 def embedded(tx: Transaction) -> BitMap:
     return tx.numbers("SELECT revision FROM vectors")
 

@@ -84,7 +84,7 @@ def whole(tx: Transaction, n: int) -> FrozenBitMap:
             )
         trail = tx.stream(
             """WITH RECURSIVE trail (parent, toggled, live) AS (
-                SELECT ?, NULL, NULL
+                SELECT CAST(? AS INTEGER), CAST(NULL AS BLOB), CAST(NULL AS BLOB)
                 UNION ALL
                 SELECT v.parent, v.toggled, l.live FROM trail
                 JOIN versions v ON v.n = trail.parent LEFT JOIN listings l ON l.version = v.n

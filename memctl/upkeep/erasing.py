@@ -1,10 +1,8 @@
 """What `purge` and `gc` share."""
 
 from memctl.access import Access
-from memctl.storage import sqlite_files
 from memctl.storage.care import Erasure, cares
 from memctl.storage.checking import UNSCRUBBED
-from memctl.storage.database import files_locked
 from memctl.storage.sqlite import Transaction
 
 
@@ -19,8 +17,7 @@ def scrub(access: Access) -> None:
     """Rewrite the file, and note that the purges made before then are complete."""
     with access.reading() as tx:
         pending = tx.meta(UNSCRUBBED)
-    with files_locked(access.places):
-        sqlite_files.scrub(access.places.store, access.keys())
+    access.database.scrub(access.keys, purged=bool(pending))
     if pending:
         with access.writing() as tx:
             if tx.meta(UNSCRUBBED) == pending:

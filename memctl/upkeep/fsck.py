@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from memctl.access import Access
 from memctl.model.errors import StoreUnavailable
-from memctl.storage import checking, migrations, sqlite, sqlite_files
+from memctl.storage import checking, copying, migrations, sqlite, sqlite_files
 from memctl.storage.care import cares
 from memctl.storage.checking import Finding
-from memctl.storage.database import files_locked
-from memctl.storage.object_care import fill_afresh
-from memctl.storage.sqlite import Transaction
+from memctl.storage.object_care import PARTLY_DERIVED, fill_afresh
+from memctl.storage.sqlite_database import empty_store, files_locked
+from memctl.storage.transaction import Lane, Transaction
 from memctl.upkeep.erasing import scrub
 
 
@@ -34,11 +34,19 @@ def check(access: Access) -> Checked:
 
 
 def repair(access: Access) -> Checked:
-    """Build a new store beside this one, verify it, and only then copy it over this one."""
+    """Derive everything again, verify the result, and only then make it the store."""
     access.refuse_if_read_only()
     before = check(access)
     if not access.database.exists() or any(each.kind == "object" for each in before.findings):
         return before
+    after = _rebuilt_beside(access) if access.database.is_local else _rebuilt_in_place(access)
+    scrub(access)
+    return Checked(
+        ok=True, findings=[], repaired=before.findings, revisions=after.revisions, versions=after.versions
+    )
+
+
+def _rebuilt_beside(access: Access) -> Checked:
     store = access.places.store
     with (
         files_locked(access.places),
@@ -49,16 +57,33 @@ def repair(access: Access) -> Checked:
         with sqlite.transaction(rebuilt, write=True) as fresh:
             _rebuild(tx, fresh)
         with sqlite.transaction(rebuilt, write=False) as fresh:
-            after = _checked(fresh)
-        if not after.ok:
-            raise StoreUnavailable(
-                f"the rebuilt store is not sound either: {after.findings[0].message}",
-                hint="The store was left untouched. Run `memctl restore FILE` with a snapshot.",
-            )
-    scrub(access)
-    return Checked(
-        ok=True, findings=[], repaired=before.findings, revisions=after.revisions, versions=after.versions
-    )
+            return _verified(fresh)
+
+
+def _rebuilt_in_place(access: Access) -> Checked:
+    """On a server, whose own pages are its business. Nothing is committed unless it verifies."""
+    with access.writing(lane=Lane.ALONE) as tx:
+        unscrubbed = tx.meta(checking.UNSCRUBBED) or ""
+        with empty_store(lambda _: None) as fresh:
+            fill_afresh(tx, fresh)
+            anew = [care for care in cares() if not care.costly or checking.index_findings(care, tx, fresh)]
+            tables = [table for care in anew for table in care.derived]
+            copying.copy_tables(fresh, tx, [*PARTLY_DERIVED, *tables])
+        tx.set_meta(checking.UNSCRUBBED, "")
+        after = _verified(tx)
+        tx.set_meta(checking.UNSCRUBBED, unscrubbed)
+        tx.new_generation()
+    return after
+
+
+def _verified(rebuilt: Transaction) -> Checked:
+    after = _checked(rebuilt)
+    if not after.ok:
+        raise StoreUnavailable(
+            f"the rebuilt store is not sound either: {after.findings[0].message}",
+            hint="The store was left untouched. Run `memctl restore FILE` with a snapshot.",
+        )
+    return after
 
 
 def _checked(tx: Transaction) -> Checked:

@@ -15,6 +15,7 @@ from memctl.model.versions import Move, Version, Write
 from memctl.storage import destroying, heads, lineage, operations, revisions, selections, tombstones, versions
 from memctl.storage.care import Erasure, cares
 from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Lane
 from memctl.upkeep.erasing import erase_everywhere, scrub
 
 GRACE = timedelta(days=7)
@@ -35,7 +36,7 @@ class Collected(Struct, frozen=True, kw_only=True):
 def collect(access: Access, older_than: timedelta, grace: timedelta, *, dry_run: bool) -> Collected:
     if min(older_than, grace) < timedelta(0):
         raise BadInput("a period cannot be negative", hint="Write it as 90d, 12w or 1y.")
-    with operation(access, "gc", Write(dry_run=dry_run)) as opened:
+    with operation(access, "gc", Write(dry_run=dry_run), lane=Lane.ALONE) as opened:
         tx, now = opened.tx, access.now()
         standing = {version.n: version for version in versions.select(tx, "message <> ''")}
         old = BitMap(standing) - _current_since(tx, standing, now - older_than)

@@ -9,13 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from memctl.access import Access
-from memctl.model.errors import BadInput, Conflict, Locked, NotFound, StoreUnavailable
+from memctl.model.errors import BadInput, Conflict, Locked, NotFound, StoreUnavailable, WrongUsage
 from memctl.model.notes import Note
 from memctl.storage import keys, passphrases, sqlite_files
-from memctl.storage.database import files_locked, open_store
 from memctl.storage.files import write_atomically
 from memctl.storage.keys import KeyFile
 from memctl.storage.sqlite import Transaction, WrongKey
+from memctl.storage.sqlite_database import files_locked, open_store
 
 BACKED_UP = "key_backed_up"
 """In `meta`: the fingerprint of the key that was last backed up."""
@@ -30,6 +30,7 @@ class KeyStatus(Struct, frozen=True, kw_only=True):
 
 
 def status(access: Access, passphrase: str | None = None) -> KeyStatus:
+    _refuse_on_a_server(access)
     if not Path(access.places.key).exists():
         _refuse_if_no_store(access)
     file, done = keys.read_file(access.places.key), None
@@ -42,7 +43,7 @@ def status(access: Access, passphrase: str | None = None) -> KeyStatus:
 
 
 def status_notes(access: Access, tx: Transaction) -> Iterator[Note]:
-    if access.database.exists() and not backed_up(access, tx):
+    if access.database.is_local and access.database.exists() and not backed_up(access, tx):
         yield Note("key", "The key has no backup. Run `memctl key backup FILE`.", attention=True)
 
 
@@ -67,6 +68,18 @@ def known_passphrase(access: Access) -> str | None:
     return file.passphrase(access.caller.env)
 
 
+def own_keys(access: Access) -> keys.Keys:
+    """Those on this machine, if any. A store on a server does without them when they are locked."""
+    try:
+        return access.keys()
+    except keys.NoKey:
+        return ()
+    except Locked:
+        if access.database.is_local:
+            raise
+        return ()
+
+
 def set_passphrase(access: Access, new: str | None) -> None:
     """None removes it. No memory is encrypted again: the passphrase only wraps the key."""
     if new is not None and not new.strip():
@@ -74,6 +87,7 @@ def set_passphrase(access: Access, new: str | None) -> None:
             "the new passphrase is empty", hint="To have none, run `memctl key passphrase remove`."
         )
     access.refuse_if_read_only()
+    _refuse_on_a_server(access)
     if new:
         access.create()
     with _changing(access) as (file, known):
@@ -120,6 +134,7 @@ def back_up(access: Access, path: Path) -> None:
 
 def put_back(access: Access, path: Path) -> None:
     access.refuse_if_read_only()
+    _refuse_on_a_server(access)
     if not path.exists():
         raise NotFound(f"there is no file {path}", hint="Check the path.")
     try:
@@ -170,6 +185,15 @@ def _fingerprint(known: keys.Keys) -> str:
     return hmac.digest(known[0], b"backed up", "sha256").hex()[:16]
 
 
+def _refuse_on_a_server(access: Access) -> None:
+    if not access.database.is_local:
+        raise WrongUsage(
+            f"{access.database.label} has no key: encryption at rest is the database's job",
+            hint="For the key of the local file, set MEMCTL_STORE=local.",
+        )
+
+
 def _refuse_if_no_store(access: Access) -> None:
+    _refuse_on_a_server(access)
     if not access.database.exists():
         raise NotFound("there is no store yet, and so no key", hint="The first write creates both.")

@@ -19,6 +19,7 @@ from memctl.storage import destroying, heads, revisions, tombstones
 from memctl.storage.care import Erasure, cares
 from memctl.storage.checking import UNSCRUBBED
 from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Lane
 from memctl.upkeep.erasing import erase_everywhere, scrub
 
 # Chat that holds a shorter text, such as "ok", is not a copy of it.
@@ -46,7 +47,7 @@ class Purged(Struct, frozen=True, kw_only=True):
 
 
 def purge(access: Access, given_ids: Sequence[str], *, dry_run: bool) -> Purged:
-    with operation(access, "purge", Write(dry_run=dry_run)) as opened:
+    with operation(access, "purge", Write(dry_run=dry_run), lane=Lane.ALONE) as opened:
         tx = opened.tx
         ids, erasure, related = _reach(tx, given_ids)
         going = BitMap(erasure.revisions)

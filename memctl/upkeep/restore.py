@@ -18,11 +18,13 @@ from memctl.storage import (
     sqlite,
     sqlite_files,
 )
-from memctl.storage.database import files_locked, place_store, upgrade
 from memctl.storage.files import move_into_place, unused_name
 from memctl.storage.sqlite import StoreDamaged, Transaction, WrongKey
+from memctl.storage.sqlite_database import files_locked, place_store, upgrade
+from memctl.storage.transaction import Lane
 from memctl.upkeep import snapshot
-from memctl.upkeep.keys import BACKED_UP, known_passphrase
+from memctl.upkeep.copy import copy_verified
+from memctl.upkeep.keys import BACKED_UP, known_passphrase, own_keys
 
 
 class Restored(Struct, frozen=True, kw_only=True):
@@ -35,6 +37,7 @@ class Restored(Struct, frozen=True, kw_only=True):
 
 def restore(access: Access, path: Path, passphrase: str | None) -> Restored:
     access.refuse_if_read_only()
+    passphrase = passphrase or known_passphrase(access)
     label, key = _opened(access, path, passphrase)
     with files_locked(access.places), sqlite_files.staged(Path(f"{access.places.store}.staged")) as incoming:
         snapshot_file.read_into(path, key, incoming)
@@ -44,7 +47,10 @@ def restore(access: Access, path: Path, passphrase: str | None) -> Restored:
                 raise snapshot_file.damaged(path, faults[0].message)
             snapshots.record(tx, path, snapshots.ANY_REVISION)
             revision_count, version_count = checking.counts(tx)
-        replaced = _replace(access, incoming)
+        if access.database.is_local:
+            replaced = _replace_file(access, incoming)
+        else:
+            replaced = _replace_on_server(access, incoming, passphrase)
     return Restored(
         taken=label.time,
         revisions=revision_count,
@@ -64,8 +70,7 @@ def _opened(access: Access, path: Path, passphrase: str | None) -> tuple[snapsho
         raise BadInput(
             f"{path} is not a snapshot, or is cut short", hint="Name a file from `memctl snapshot`."
         )
-    passphrase = passphrase or known_passphrase(access)
-    if key := snapshot_file.key_in(label, _own_keys(access), passphrase):
+    if key := snapshot_file.key_in(label, own_keys(access), passphrase):
         return label, key
     if label.under_passphrase is None:
         raise StoreUnavailable(
@@ -78,24 +83,29 @@ def _opened(access: Access, path: Path, passphrase: str | None) -> tuple[snapsho
     )
 
 
-def _own_keys(access: Access) -> keys.Keys:
-    try:
-        return access.keys()
-    except keys.NoKey:
-        return ()
+def _replace_on_server(access: Access, incoming: apsw.Connection, passphrase: str | None) -> Path | None:
+    """What it replaces opens with whatever opened the snapshot."""
+    with sqlite.transaction(incoming, write=True) as restored:
+        if told := access.database.create(access.caller.env, lambda tx: copy_verified(restored, tx)):
+            access.notice(told)
+            return None
+        with access.writing(lane=Lane.ALONE) as tx:
+            kept = _keep(access, tx, restored, passphrase)
+            copy_verified(restored, tx)
+    return kept
 
 
-def _replace(access: Access, incoming: apsw.Connection) -> Path | None:
+def _replace_file(access: Access, incoming: apsw.Connection) -> Path | None:
     store, kept = Path(access.places.store), None
-    stamp = f"replaced-{access.now():%Y%m%d-%H%M%S}"
+    stamp = _stamp(access)
     if access.database.exists():
         try:
             with sqlite.named_errors(str(store)):
-                return _replace_in_place(access, incoming, unused_name(store.with_name(f"{stamp}.snapshot")))
+                return _replace_in_place(access, incoming)
         except (StoreDamaged, WrongKey, keys.NoKey):
             access.database.close()
             sqlite_files.set_aside(store, kept := unused_name(store.with_name(f"{stamp}.db")))
-    if not _own_keys(access):
+    if not own_keys(access):
         keys.set_aside(access.places, stamp)
         keys.write_file(access.places, keys.KeyFile((keys.new_key(),)))
         access.notice(f"The store has a new key, with no passphrase: {access.places.key}. Back it up.")
@@ -105,15 +115,27 @@ def _replace(access: Access, incoming: apsw.Connection) -> Path | None:
     return kept
 
 
-def _replace_in_place(access: Access, incoming: apsw.Connection, kept: Path) -> Path:
+def _replace_in_place(access: Access, incoming: apsw.Connection) -> Path:
     """Writers are held off from before the old state is copied, so none of their writes falls between."""
     access.database.close()
-    with sqlite_files.replaced_by(incoming, access.places.store, access.keys()), access.reading() as tx:
-        with snapshot.beside(access, tx, kept, known_passphrase(access), verify=False) as finished:
-            move_into_place(finished, kept)
-        with sqlite.transaction(incoming, write=True) as restored:
-            _carry_over(access, tx, restored, kept)
+    with (
+        sqlite_files.replaced_by(incoming, access.places.store, access.keys()),
+        access.reading() as tx,
+        sqlite.transaction(incoming, write=True) as restored,
+    ):
+        return _keep(access, tx, restored, known_passphrase(access))
+
+
+def _keep(access: Access, tx: Transaction, restored: Transaction, passphrase: str | None) -> Path:
+    kept = unused_name(Path(access.places.data, f"{_stamp(access)}.snapshot"))
+    with snapshot.beside(access, tx, kept, passphrase, verify=False) as finished:
+        move_into_place(finished, kept)
+    _carry_over(access, tx, restored, kept)
     return kept
+
+
+def _stamp(access: Access) -> str:
+    return f"replaced-{access.now():%Y%m%d-%H%M%S}"
 
 
 def _carry_over(access: Access, tx: Transaction, restored: Transaction, kept: Path) -> None:

@@ -9,11 +9,21 @@ import apsw
 from msgspec import Struct
 
 from memctl.access import Access
-from memctl.model.errors import BadInput, Conflict, NotFound, StoreUnavailable
-from memctl.storage import checking, facets, snapshot_file, snapshots, sqlite, sqlite_files
+from memctl.model.errors import BadInput, Conflict, NotFound, StoreUnavailable, WrongUsage
+from memctl.storage import (
+    checking,
+    copying,
+    facets,
+    migrations,
+    snapshot_file,
+    snapshots,
+    sqlite,
+    sqlite_files,
+)
 from memctl.storage.files import move_into_place
-from memctl.storage.sqlite import Transaction
-from memctl.upkeep.keys import known_passphrase
+from memctl.storage.sqlite import SqliteTransaction
+from memctl.storage.transaction import Transaction
+from memctl.upkeep.keys import known_passphrase, own_keys
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -32,6 +42,11 @@ def take(access: Access, path: Path, keep: int | None, passphrase: str | None) -
     if keep is not None and keep < 1:
         raise BadInput("at least one snapshot must be kept", hint="Give --keep 1 or more.")
     passphrase = passphrase or known_passphrase(access)
+    if not (passphrase or access.database.is_local):
+        raise WrongUsage(
+            f"{access.database.label} has no key, so its snapshot needs a passphrase",
+            hint="Pass --passphrase or --passphrase-file, or set MEMCTL_PASSPHRASE.",
+        )
     try:
         series = _series(path, keep)
         with access.reading() as tx:
@@ -58,16 +73,20 @@ def beside(
     """What `tx` sees, as a snapshot under a temporary name."""
 
     def fill(target: apsw.Connection) -> None:
-        sqlite_files.copy(tx.connection, target)
-        # A damaged store must not push good snapshots out of a rotation.
-        with sqlite.transaction(target, write=False) as copied:
+        if isinstance(tx, SqliteTransaction):
+            sqlite_files.copy(tx.connection, target)
+        with sqlite.transaction(target, write=True) as copied:
+            if not isinstance(tx, SqliteTransaction):
+                migrations.migrate(copied, 0)
+                copying.copy_tables(tx, copied, copying.every_table())
+            # A damaged store must not push good snapshots out of a rotation.
             if verify and (faults := checking.object_findings(copied)):
                 raise StoreUnavailable(
                     f"the store is damaged: {faults[0].message}",
                     hint="No snapshot was taken. Run `memctl fsck`.",
                 )
 
-    return snapshot_file.written_beside(path, fill, access.now(), access.keys(), passphrase)
+    return snapshot_file.written_beside(path, fill, access.now(), own_keys(access), passphrase)
 
 
 def _numbered(path: Path, age: int) -> Path:

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from memctl.storage.care import cares
-from memctl.storage.database import empty_store
+from memctl.storage.sqlite_database import empty_store
 from tests.upkeep.tampering import files_under, garble_page_of, sql, store_file
 
 

@@ -14,6 +14,8 @@ from tests.resident.test_resident import started, status
 from tests.upkeep.file_keyring import FileKeyring
 from tests.upkeep.tampering import files_under, key_of, store_file
 
+pytestmark = pytest.mark.sqlite_only
+
 FACT = "Deploys freeze on Fridays"
 
 

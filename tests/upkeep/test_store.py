@@ -11,6 +11,8 @@ import pytest
 from memctl.storage import migrations
 from tests.upkeep.tampering import decrypted, files_under, sql, store_file
 
+pytestmark = pytest.mark.sqlite_only
+
 WRITER = """
 import itertools, sys, memctl
 store = memctl.Store.open()

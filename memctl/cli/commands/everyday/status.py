@@ -34,6 +34,7 @@ def _lines(status: "Status") -> Iterator[Line]:
             )
         )
     yield f"Store: {status.store}" + ("" if status.exists else " (the first write creates it)")
-    yield f"Key:   {status.key}"
+    if status.key:
+        yield f"Key:   {status.key}"
     for note in status.notes:
         yield note.message, "yellow" if note.attention else ""

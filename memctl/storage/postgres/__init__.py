@@ -1,0 +1,1 @@
+"""The PostgreSQL engine. It is imported only for a store that has a URL."""
