@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from memctl.api.group import Group
-from memctl.model.bundles import Exported, Format, Selection
+from memctl.model.bundles import Checked, Exported, Format, Selection, Synced
+from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.errors import WrongUsage
+from memctl.model.versions import PLAIN_WRITE
 
 
 class Bundles(Group):
@@ -48,3 +50,57 @@ class Bundles(Group):
         if format == "bundle":
             return export_bundle(self._access, folder, request)
         return export_as(self._access, folder, format, request)
+
+    def already_exported(self, folder: str | Path, *, commit: bool = False) -> Exported | None:
+        """What `export` would return, if it is certain to have nothing to do. It reads no file."""
+        from memctl.bundle.export_run import already_exported
+
+        return already_exported(self._access, folder, commit)
+
+    def sync(
+        self,
+        folder: str | Path,
+        *,
+        selection: Selection | None = None,
+        all_heads: bool = False,
+        settle: Settlement = UNSETTLED,
+        both: bool = False,
+        message: str | None = None,
+    ) -> Synced:
+        """Merge the folder's edits and its git remote's into the head, then export, commit and push.
+
+        If it fails, the repository's branch, index and files are as they were.
+        """
+        from memctl.bundle.incoming import Rules
+        from memctl.bundle.syncing import Sync
+
+        result = Sync(
+            self._access, folder, selection, all_heads, Rules(settle=settle, both=both), message
+        ).run()
+        if written := result.created + result.updated:
+            self._embed_written(PLAIN_WRITE, written)
+        return result
+
+    def check(self, folder: str | Path, *, fix: bool = False) -> Checked:
+        """Look a bundle over, or a folder of them, with no store. `fix` writes stale files afresh."""
+        from memctl.bundle.checking import check
+
+        return check(self._access.caller, folder, fix)
+
+    def install_merge_driver(self, folder: str | Path) -> list[str]:
+        """Make `git merge` merge the bundle by id in this clone. Returns the files that were changed."""
+        from memctl.bundle.driver_setup import install
+
+        return install(self._access, folder)
+
+    def merge_file(self, base: str, ours: str, theirs: str, name: str) -> bool:
+        """The merge driver: merges three states of the file `name` into `ours`. False for a conflict."""
+        from memctl.bundle.merge_driver import merge_file
+
+        return merge_file(self._access.caller, base, ours, theirs, name)
+
+    def finish_merge(self) -> list[str]:
+        """Put up-to-date summary files into the merge commit just made. Returns their paths."""
+        from memctl.bundle.driver_setup import finish_merge
+
+        return finish_merge(self._access.caller)

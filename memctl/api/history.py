@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from memctl.api.group import Group
-from memctl.history.diff import between, outcome
+from memctl.history.diff import outcome
 from memctl.history.draft import Draft
 from memctl.history.log import Log
 from memctl.history.resolve import resolve
@@ -47,9 +47,13 @@ class History(Group):
             return Log(self._access, tx, where).graph(tips, limit)
 
     def diff(self, before: str, after: str | None = None) -> Diff:
-        """What differs between two REFs. The second is the current head unless given."""
-        with self._access.reading() as tx:
-            return between(tx, resolve(self._access, tx, before), resolve(self._access, tx, after))
+        """What differs between two REFs, bundle folders or `GIT_REVISION:FOLDER`s.
+
+        The second is the current head unless given, or after a git revision the folder as it is now.
+        """
+        from memctl.bundle.comparing import compared
+
+        return compared(self._access, before, after)
 
     def rollback(
         self, ref: str | None = None, *, only: Sequence[str] = (), write: Write = PLAIN_WRITE

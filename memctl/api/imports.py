@@ -35,9 +35,11 @@ class Imports(Group):
     def from_path(
         self, path: str | Path, options: ImportOptions = _PLAIN_IMPORT, *, write: Write = PLAIN_WRITE
     ) -> Imported:
-        """Import a file, or a folder of notes or of another tool's export."""
+        """Import a file, a bundle, or a folder of notes or of another tool's export."""
         found, name = self._access.caller.path(path), str(path)
         try:
+            if options.all_heads or (found.is_dir() and self._holds_bundles(path)):
+                return self._import_bundle(path, options, write)
             if found.is_dir():
                 from memctl.bundle.formats.folders import Folder
 
@@ -109,6 +111,23 @@ class Imports(Group):
         if written := importer.counts["created"] + importer.counts["updated"]:
             self._embed_written(write, written)
         return Imported(**counts, version=after.label, dry_run=write.dry_run)
+
+    def _holds_bundles(self, path: str | Path) -> bool:
+        from memctl.bundle.import_run import holds_bundles
+
+        return holds_bundles(self._access, path)
+
+    def _import_bundle(self, path: str | Path, options: ImportOptions, write: Write) -> Imported:
+        from memctl.bundle.import_run import import_bundle
+
+        result, skipped_at = import_bundle(self._access, path, options, write)
+        if result.redacted:
+            self._access.notice(f"Redacted {result.redacted:,} credential{'s' * (result.redacted != 1)}.")
+        for reason, places in skipped_at.items():
+            self._access.notice(_WHY_SKIPPED[reason].format(_some(places)))
+        if written := result.created + result.updated:
+            self._embed_written(write, written)
+        return result
 
     def _report(self, name: str, checked: CheckedInput, importer: Importer) -> None:
         notice = self._access.notice

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from memctl.access import Access
+from memctl.bundle.status import bundle_notes
 from memctl.history.mount_states import selection_status
 from memctl.history.resolve import resolve
 from memctl.history.selection import choices
@@ -62,3 +63,4 @@ def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     yield from model_status.status_notes(access, tx)
     yield from intake_status.status_notes(access, tx)
     yield from hook_notes(access, tx)
+    yield from bundle_notes(access, tx)

@@ -15,6 +15,12 @@ class Tests(Group):
         with testing(self._access) as tx:
             return run_tests(self._access, tx, views_to_read(self._access, tx, at), tests)
 
+    def run_on_bundle(self, tests: Sequence[MemoryTest], bundle: str) -> Report:
+        """Test a folder or a `GIT_REVISION:FOLDER`. It needs the model, but no store."""
+        from memctl.bundle.testing import run_on_bundle
+
+        return run_on_bundle(self._access, bundle, tests)
+
     def bisect(self, good: str, bad: str, tests: Sequence[MemoryTest]) -> Bisected:
         """The first version after `good` at which a test comes out differently.
 

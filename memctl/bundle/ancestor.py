@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.bundle import layout
@@ -10,7 +11,7 @@ from memctl.bundle.briefs import Bodies
 from memctl.bundle.contents import Contents, bodies_in
 from memctl.bundle.site import Site
 from memctl.history.views import View
-from memctl.storage import bundles, lineage, versions
+from memctl.storage import bundles, lineage, revisions, versions
 from memctl.storage.bundles import Base
 from memctl.storage.sqlite import Transaction
 
@@ -36,7 +37,7 @@ def ancestor_of(tx: Transaction, site: Site, base: Base | None, contents: Conten
     if base is None:
         return Ancestor(guess=lambda: _where_branches_parted(tx, site))
     bodies = bodies_of(tx, base.held)
-    withdrawn = _withdrawn(site, base, bodies, contents.bodies)
+    withdrawn = _withdrawn(tx, site, base, bodies, contents.bodies)
     bodies = {key: body for key, body in {**bodies, **withdrawn}.items() if body}
     return Ancestor(bodies, base.past, base.details.aliases)
 
@@ -53,7 +54,9 @@ def before_undone_import(tx: Transaction, base: Base, view: View) -> Base:
     added = toggled & versions.live(tx, made.n)
     if toggled & view.live != toggled - added or added & lineage.retired(tx, view.version):
         return base
-    return Base(base.key, (base.held - added) | (toggled - added), base.past, base.details)
+    return Base(
+        base.key, (base.held - added) | (toggled - added), base.past, replace(base.details, commit=None)
+    )
 
 
 def _where_branches_parted(tx: Transaction, site: Site) -> Bodies:
@@ -63,7 +66,7 @@ def _where_branches_parted(tx: Transaction, site: Site) -> Bodies:
     return bodies_in(site.as_of(site.repository.value("merge-base", site.commit, *others)))
 
 
-def _withdrawn(site: Site, base: Base, held: Bodies, now: Bodies) -> dict[str, bytes | None]:
+def _withdrawn(tx: Transaction, site: Site, base: Base, held: Bodies, now: Bodies) -> dict[str, bytes | None]:
     """What the branch has instead of lines that were never part of its history.
 
     An export that was stashed, reset, or committed on another branch leaves an old bundle behind,
@@ -75,12 +78,15 @@ def _withdrawn(site: Site, base: Base, held: Bodies, now: Bodies) -> dict[str, b
     parted = repository.value("merge-base", site.commit, then)
     committed = bodies_in(site.as_of(parted))
     apart = {key for key in held.keys() | committed if held.get(key) != committed.get(key)}
-    suspects = {key for key in apart if now.get(key) != held.get(key)}
+    suspects = {key for key in apart if now.get(key) == committed.get(key)}
+    if suspects and base.details.imported and not repository.moved_since(base.details.time):
+        # What was typed in by hand can be taken back by hand.
+        suspects -= set(revisions.ids(tx, versions.toggled(tx, base.details.imported)).values())
     if not suspects:
         return {}
     touched = {path[len(site.prefix) :] for path in repository.uncommitted(site.prefix)}
     generated = any(name.startswith((layout.META, layout.INDEX, layout.BY_TAG)) for name in touched)
-    if generated or (touched and suspects != apart):
+    if generated or (touched and any(now.get(key) == held.get(key) for key in apart)):
         return {}
     span = f"{parted}..HEAD" if parted else "HEAD"
     since = repository.run(
@@ -91,4 +97,6 @@ def _withdrawn(site: Site, base: Base, held: Bodies, now: Bodies) -> dict[str, b
         suspects = {key for key in suspects if there.get(key) != held.get(key)}
         if not suspects:
             break
-    return {key: committed.get(key) for key in suspects}
+    # A line that the store has never had is news, whatever became of the export.
+    known = bundles.known(tx, [committed[key] for key in suspects if key in committed])
+    return {key: committed.get(key) for key in suspects if key not in committed or committed[key] in known}

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from memctl.model.bundles import Selection
 from memctl.model.encoding import decode_item
+from memctl.model.facets import owner_of
 from memctl.model.items import Edge, Item, Memory, Page
 
 Bodies = Mapping[str, bytes]
@@ -73,13 +74,17 @@ def selected(whole: Holdings, selection: Selection) -> Holdings:
     if len(memories) == len(whole.memories) and not narrows:
         return whole
     kept = {each.id for each in memories}
+    owners = {name: value for name, value in (("user", selection.user), ("agent", selection.agent)) if value}
 
     def goes_along(item: Edge | Page) -> bool:
+        owner = owner_of(item)
+        if any(owner.get(name, wanted) != wanted for name, wanted in owners.items()):
+            return False
         sources = [each for each in links_of(item) if each in whole.bodies]
         if sources or not narrows:
             return kept.issuperset(sources)
-        by_tag_alone = not (selection.user or selection.agent) and bool(selection.tags)
-        return isinstance(item, Page) and by_tag_alone and _has_tags(item.tags, selection)
+        tags = item.tags if isinstance(item, Page) else ()
+        return bool(owners or selection.tags) and owners.keys() <= owner.keys() and _has_tags(tags, selection)
 
     edges, pages = list(filter(goes_along, whole.edges)), list(filter(goes_along, whole.pages))
     ids = (*kept, *(edge.id for edge in edges), *(page.id for page in pages))

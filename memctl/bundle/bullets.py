@@ -42,6 +42,12 @@ def is_generated(data: bytes) -> bool:
     return FORMAT.encode() in data[:200]
 
 
+def marked(line: str) -> tuple[str, bool]:
+    """A bullet's id, and whether its text was edited."""
+    bullet = _bullet("", "", line.removeprefix("- "))
+    return bullet.id, bullet.edited
+
+
 def bullet_edits(files: Files, meta: Meta) -> BulletEdits:
     edits = BulletEdits()
     untouched: set[str] = set()

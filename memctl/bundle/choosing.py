@@ -27,9 +27,23 @@ def selection_for(
         raise Conflict(
             error.message, hint=f"{error.hint} Or export with --force, and a filter or --no-filter."
         ) from None
+    key = site.key(view.head, kept)
+    here = [
+        each for each in bundles.of_folder(tx, site.path) if replace(each.key, selection=key.selection) == key
+    ]
+    if any(each.details.exported and each.key != key for each in here):
+        raise filters_changed(files)
     if kept.captured or kept.session_scoped:
         _refuse_unasked(tx, site, view, kept)
     return kept
+
+
+def filters_changed(files: layout.Files) -> Conflict:
+    """Somebody else's wider filter must not publish what this store kept back."""
+    return Conflict(
+        f"the filters in {files.shown(layout.META)} are not those that this store exported with",
+        hint="Pass the filters that you want, or --no-filter.",
+    )
 
 
 def _refuse_unasked(tx: Transaction, site: Site, view: View, kept: Selection) -> None:

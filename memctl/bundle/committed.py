@@ -3,7 +3,7 @@
 from functools import cached_property
 from io import BytesIO
 
-from memctl.bundle.folder import link_refused
+from memctl.bundle.folder import Folder, link_refused
 from memctl.bundle.git import Repository
 from memctl.bundle.layout import META, in_layout
 
@@ -38,6 +38,13 @@ class Committed:
     def subfolders(self) -> list[str]:
         parts = (name.partition("/") for name in self._entries)
         return sorted(folder for folder, _, rest in parts if rest == META)
+
+    def object_of(self, name: str) -> str:
+        return self._entries[name][1]
+
+    def checked_out(self) -> Folder:
+        """The same folder in the working tree."""
+        return Folder(self._repository.root / self._prefix, self._prefix)
 
     def names(self) -> list[str]:
         return sorted(filter(in_layout, self._entries))

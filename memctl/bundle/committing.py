@@ -1,12 +1,13 @@
 """Committing a bundle's files and no others."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from memctl.bundle.briefs import type_of
 from memctl.bundle.contents import bodies_in
 from memctl.bundle.folder import Folder
-from memctl.bundle.git import Repository, path_list
+from memctl.bundle.git import Repository
 from memctl.bundle.layout import Files
 from memctl.bundle.site import Site
 from memctl.history.views import View
@@ -37,7 +38,7 @@ def refuse_if_ignored(repository: Repository, paths: Iterable[str]) -> None:
         "check-ignore",
         "-z",
         "--stdin",
-        stdin=path_list(f"./{path}" for path in paths),
+        stdin=os.fsencode("".join(f"./{path}\0" for path in paths)),
         env={"GIT_LITERAL_PATHSPECS": "0"},
     )
     if ignored.code == 0:

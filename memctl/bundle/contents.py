@@ -1,6 +1,7 @@
 """What a bundle says now, with the edits made to it by hand."""
 
 import codecs
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,6 +13,7 @@ from memctl.bundle import layout
 from memctl.bundle.briefs import item_of
 from memctl.bundle.bullets import Bullet, BulletEdits, bullet_edits
 from memctl.bundle.formats.conventions import line_fields
+from memctl.bundle.graph_file import Graph
 from memctl.bundle.layout import Files, Meta
 from memctl.bundle.page_file import read_page
 from memctl.bundle.summary import checksum
@@ -19,7 +21,7 @@ from memctl.model import limits
 from memctl.model.encoding import canonical, fingerprint, json_line
 from memctl.model.errors import BadInput, NotFound
 from memctl.model.fields import Given, new_memory
-from memctl.model.items import Edge, Item, MemoryId
+from memctl.model.items import Item, MemoryId
 from memctl.model.json_lines import json_object
 from memctl.model.markdown import as_markdown
 
@@ -30,10 +32,6 @@ class Duplicate(BadInput):
 
 class _Identified(Struct, gc=False):
     id: MemoryId
-
-
-class _Graph(Struct):
-    edges: list[Edge]
 
 
 _ID_OF = msgspec.json.Decoder(_Identified)
@@ -99,9 +97,19 @@ def read_contents(files: Files, problem: Problem = _refuse, *, partial: bool = F
         add_edges(contents, layout.read_text(files, layout.GRAPH) or "", problem)
     for name in files.markdown_in(layout.PAGES):
         shown = files.shown(name)
-        page = read_page(name, layout.decoded(files.read(name) or b"", shown), shown)
-        _add(contents, page.id, canonical(page), f"{shown}:1", problem)
+        try:
+            page = read_page(name, layout.decoded(files.read(name) or b"", shown), shown)
+        except BadInput as error:
+            problem(*placed(error, shown))
+        else:
+            _add(contents, page.id, canonical(page), f"{shown}:1", problem)
     return contents
+
+
+def placed(error: BadInput, otherwise: str) -> tuple[str, BadInput]:
+    """Splits an error into the `file:line` that it starts with, and the rest."""
+    found = re.match(r"(.*?:[0-9]+): (.*)", error.message, re.DOTALL)
+    return (found[1], BadInput(found[2], hint=error.hint)) if found else (f"{otherwise}:1", error)
 
 
 def _file(files: Files, name: str, default: bytes | None) -> bytes:
@@ -144,7 +152,7 @@ def add_lines(contents: Contents, data: bytes, problem: Problem = _refuse) -> No
 def add_edges(contents: Contents, text: str, problem: Problem = _refuse) -> None:
     shown = contents.files.shown(layout.GRAPH)
     try:
-        edges = msgspec.json.decode(text, type=_Graph).edges
+        edges = msgspec.json.decode(text, type=Graph).edges
     except (msgspec.DecodeError, RecursionError) as error:
         problem(
             f"{shown}:1", BadInput(f"not a valid graph: {error}", hint="Correct it, or restore it from git.")
@@ -180,7 +188,7 @@ def _add(contents: Contents, item_id: str, body: bytes, place: str, problem: Pro
 def _add_unnamed(contents: Contents, record: Given, place: int | str) -> None:
     # Not random, so that everyone who imports it gets the same memory.
     memory_id = fingerprint(record)[:16]
-    while memory_id in contents.bodies:
+    while memory_id in contents.bodies and memory_id not in contents.unnamed:
         memory_id = fingerprint(memory_id)[:16]
     contents.bodies[memory_id], contents.places[memory_id] = json_line({"id": memory_id, **record}), place
     contents.unnamed.add(memory_id)

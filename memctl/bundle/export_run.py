@@ -10,7 +10,8 @@ from memctl.bundle import committing, exporting, layout
 from memctl.bundle.briefs import item_of
 from memctl.bundle.choosing import normalised, selection_for
 from memctl.bundle.exporting import Export
-from memctl.bundle.folder import Folder, locked
+from memctl.bundle.folder import Folder
+from memctl.bundle.git_tags import make_tags
 from memctl.bundle.site import Site
 from memctl.history.resolve import resolve
 from memctl.history.views import View, view_of
@@ -37,7 +38,7 @@ def export_bundle(access: Access, target: str | Path, request: Request) -> Expor
             resolve(access, tx, request.at)
         if not request.dry_run:
             top.folder.create()
-            stack.enter_context(locked(top.folder.path))
+            stack.enter_context(top.lock())
         if commits:
             top = committing.in_repository(access.caller, top.folder)
         exports = _prepared(access, top, request)
@@ -50,28 +51,44 @@ def export_bundle(access: Access, target: str | Path, request: Request) -> Expor
             for each in exports
             for name in exporting.write(each, dry_run=request.dry_run)
         ]
-        commit = None
+        commit, tags, committed = None, [], False
         try:
-            commit = _commit(top, exports, request.message) if commits else None
+            if commits:
+                commit = _commit(top, exports, request.message)
+                tags, committed = make_tags(access, exports), True
         finally:
             if not (request.dry_run or access.caller.read_only) and (
-                commit or any(each.files for each in exports)
+                commits or any(each.files for each in exports)
             ):
                 with access.writing() as tx:
                     for each in exports:
                         exporting.record(
-                            access, tx, each, commit or top.commit, request.selection is not None
+                            access, tx, each, commit or top.commit, request.selection is not None, committed
                         )
-        tags: list[str] = []
     versions = [each.view.label for each in exports]
     return Exported(
-        changed=bool(written or commit),
+        changed=bool(written or commit or tags),
         commit=commit,
         versions=versions,
         tags=tags,
         files=written,
         dry_run=request.dry_run,
     )
+
+
+def already_exported(access: Access, target: str | Path, commit: bool) -> Exported | None:
+    """The result of a plain export, if it is certain to have nothing to do. No file is read."""
+    site = Site.at(access.caller, target)
+    with access.reading() as tx:
+        view, stamp = resolve(access, tx, None), site.folder.stamp()
+        for base in bundles.of_folder(tx, site.path):
+            if (base.key.branch, base.key.head) == (site.branch, view.head.n) and exporting.is_current(
+                base, view, stamp
+            ):
+                in_git = site.repository and site.repository.is_at(base.details.commit)
+                if not commit or (in_git and base.details.committed == exporting.tags_mark(tx)):
+                    return Exported(changed=False, versions=[view.label])
+    return None
 
 
 def export_as(access: Access, target: str | Path, format: Format, request: Request) -> Exported:

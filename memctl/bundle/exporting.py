@@ -16,8 +16,9 @@ from memctl.bundle.rendering import rendered
 from memctl.bundle.site import Site
 from memctl.history.views import View, view_of
 from memctl.model.bundles import Selection
+from memctl.model.encoding import fingerprint
 from memctl.model.errors import BadInput, Conflict
-from memctl.storage import bundles
+from memctl.storage import bundles, tags
 from memctl.storage.bundles import Base, Details
 from memctl.storage.sqlite import Transaction
 
@@ -35,6 +36,10 @@ class Export:
     """Empty if the folder is known to have them already."""
 
 
+def is_current(base: Base, view: View, stamp: str) -> bool:
+    return base.details.intact and (base.details.stamp, base.details.exported) == (stamp, view.version.n)
+
+
 def holdings(tx: Transaction, view: View, selection: Selection) -> tuple[Holdings, AbstractBitMap]:
     """What of the view goes into a bundle, and the numbers of those revisions."""
     rows = bundles.lines(tx, view.live)
@@ -50,14 +55,12 @@ def prepared(
     """Raises a conflict if writing it would lose something."""
     stamp = site.folder.stamp()
     base = bundles.base(tx, site.key(view.head, selection))
-    if (
-        base
-        and base.details.intact
-        and (base.details.stamp, base.details.exported) == (stamp, view.version.n)
-    ):
+    if base and is_current(base, view, stamp):
         return Export(site, view, selection, stamp, base.held)
     held, numbers = holdings(tx, view, selection)
-    export = Export(site, view, selection, stamp, numbers, rendered(held, selection))
+    export = Export(
+        site, view, selection, stamp, numbers, rendered(held, selection, bundles.spellings(tx, numbers))
+    )
     refuse_foreign_files(site.folder, export.files)
     if not force and layout.is_bundle(site.folder):
         _refuse_unimported(access, tx, export)
@@ -84,7 +87,9 @@ def replace_files(folder: Folder, files: dict[str, bytes], *, dry_run: bool = Fa
     return folder.write(files, outdated, dry_run=dry_run)
 
 
-def record(access: Access, tx: Transaction, export: Export, commit: str | None, asked: bool) -> None:
+def record(
+    access: Access, tx: Transaction, export: Export, commit: str | None, asked: bool, committed: bool
+) -> None:
     """The bases of other heads and selections there go, since they tell of files that are gone."""
     site = export.site
     key = site.key(export.view.head, export.selection)
@@ -95,10 +100,15 @@ def record(access: Access, tx: Transaction, export: Export, commit: str | None, 
         commit=commit,
         exported=export.view.version.n,
         intact=True,
+        committed=tags_mark(tx) if committed else None,
         asked=asked or bool(before and before.details.asked),
     )
     bundles.drop(tx, site.path, site.branch)
     bundles.save(tx, Base(key, export.held, export.held | before.past if before else export.held, details))
+
+
+def tags_mark(tx: Transaction) -> str:
+    return fingerprint(tags.existing(tx))
 
 
 def is_foreign(files: layout.Files, name: str) -> bool:

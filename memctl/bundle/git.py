@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -43,7 +44,7 @@ class Repository:
             from git import Git
         except ImportError:
             raise GitFailed("git is not installed", hint="Install it, and put it on the PATH.") from None
-        given = {**self._caller.env, "GIT_LITERAL_PATHSPECS": "1", **env}
+        given = {**self._caller.env, "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C", **env}
         process = Git(self.root).execute(
             ["git", *arguments], istream=subprocess.PIPE, as_process=True, env=given
         )
@@ -79,6 +80,16 @@ class Repository:
         if named == "refs/heads/.invalid":
             return self.value("symbolic-ref", "--quiet", "HEAD") or self.commit_of() or ""
         return named
+
+    def moved_since(self, moment: datetime) -> bool:
+        """Whether there may have been a commit, switch, reset or stash."""
+        log = self.own_folder / "logs" / "HEAD"
+        return not log.is_file() or log.stat().st_mtime >= moment.timestamp()
+
+    def is_at(self, commit: str | None) -> bool:
+        """True only where that can be seen without starting git."""
+        ref = self.own_folder / self.branch()
+        return ref.is_file() and os.fsdecode(ref.read_bytes()).strip() == commit
 
     @cached_property
     def own_folder(self) -> Path:
@@ -117,7 +128,3 @@ class Repository:
             if self.value("var", f"GIT_{role}_IDENT") is None
             for part, value in (("NAME", name), ("EMAIL", f"{name}@localhost"))
         }
-
-
-def path_list(paths: Iterable[str]) -> bytes:
-    return b"".join(os.fsencode(path) + b"\0" for path in paths)

@@ -13,6 +13,7 @@ from memctl.bundle.spool import Spool
 from memctl.bundle.turns import SessionTurns
 from memctl.history.draft import Draft
 from memctl.history.memories import repeated, store_memory
+from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.errors import BadInput
 from memctl.model.facets import identity
 from memctl.model.fields import Given, new_memory, updated_memory
@@ -46,6 +47,12 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
     """Let an earlier revision replace the current one."""
     day_first: bool | None = None
     """How to read 01/02/2024 where the file's other dates do not tell."""
+    settle: Settlement = UNSETTLED
+    """Which side wins where the head and a bundle are in conflict."""
+    both: bool = False
+    """In a conflict, keep both texts, and an edit over a deletion."""
+    all_heads: bool = False
+    """The folder has a bundle for each head."""
 
 
 class Importer:

@@ -14,11 +14,11 @@ from memctl.bundle.briefs import Bodies, item_of
 from memctl.bundle.contents import Contents, parsed_item
 from memctl.history.memories import repeated, same_memory
 from memctl.history.views import View
-from memctl.model.bundles import Prefer
+from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.credentials import redact_within
 from memctl.model.encoding import canonical, fingerprint
 from memctl.model.items import Item, Memory, Page
-from memctl.model.merging import Clash, Side, relinked, three_way
+from memctl.model.merging import Clash, relinked, three_way
 from memctl.storage import facets, lineage, revisions, tombstones
 from memctl.storage.sqlite import Transaction
 
@@ -26,7 +26,9 @@ _LINKS = ("supersedes", "derived_from", "parent", "evidence")
 
 
 class Rules(Struct, frozen=True, kw_only=True):
-    prefer: Prefer | None = None
+    settle: Settlement = UNSETTLED
+    both: bool = False
+    """Settle the other conflicts so that no text is lost."""
     revive: bool = False
     overwrite: bool = False
     repeatable: bool = False
@@ -46,15 +48,21 @@ class Incoming:
         """The lines that were decoded, under the head's ids."""
         self.skipped_at: dict[str, list[str]] = defaultdict(list)
         self.redacted = 0
-        self.settled: list[Clash] = []
         self._live = bodies_of(tx, view.live)
         self._sources = {self.aliases.get(key, key): key for key in contents.bodies}
         self._sources |= {key: key for key in self.aliases.values() if key in contents.bodies}
         base, ours, theirs = self._sides()
-        merged = three_way(base.values(), ours.values(), theirs.values(), self._settle)
+        sides = base.values(), ours.values(), theirs.values()
+        merged = three_way(*sides)
+        clashes, winners = merged.conflicts, rules.settle.winners(merged.conflicts)
+        doubled = [clash for clash in clashes if rules.both and clash.id not in winners]
+        winners |= {clash.id: "theirs" if clash.theirs else "ours" for clash in doubled}
+        if winners:
+            merged = three_way(*sides, lambda clash: winners.get(clash.id))
+        self.settled = list(winners)
         self.conflicts = merged.conflicts
         self.before = ours
-        self.after = merged.items | {copy.id: copy for copy in self._copies()}
+        self.after = merged.items | {copy.id: copy for copy in map(_our_copy, doubled) if copy}
 
     def changes(self) -> list[str]:
         """The ids of what would be added, changed or removed."""
@@ -78,7 +86,7 @@ class Incoming:
         read = {key: self._read(key, base.get(key)) for key in differing}
         twins = self._find_twins(base, read)
         self.aliases |= {key: ours for key, ours in twins.items() if key in lines}
-        self._sources |= {ours: key for key, ours in twins.items() if key in lines}
+        self._sources |= {ours: key for key, ours in twins.items() if key in lines and ours not in lines}
         if renamed := {**self.aliases, **twins}:
             base, read = (
                 {each.id: each for each in (relinked(i, renamed) for i in side.values())}
@@ -128,7 +136,7 @@ class Incoming:
             if not isinstance(item, Memory) or key in self._live or self._revisions(key):
                 continue
             twin = same_memory(self._tx, self._view.live, item)
-            if twin is None or twin.id in twins.values():
+            if twin is None or twin.id in read or twin.id in twins.values():
                 continue
             if key in self.contents.unnamed:
                 given = msgspec.json.decode(canonical(item))
@@ -194,21 +202,12 @@ class Incoming:
     def _guess(self) -> Bodies:
         return self._ancestor.guess()
 
-    def _settle(self, clash: Clash) -> Side | None:
-        prefer = self._rules.prefer
-        if prefer:
-            self.settled.append(clash)
-        if prefer == "both":
-            return "theirs" if clash.theirs else "ours"
-        return prefer
 
-    def _copies(self) -> list[Item]:
-        """Our side of each text that theirs replaced, where both are to be kept."""
-        copies: list[Item] = []
-        for clash in self.settled if self._rules.prefer == "both" else ():
-            mark = fingerprint(clash.ours)[:16]
-            if "text" in clash.fields and isinstance(clash.ours, Memory):
-                copies.append(replace(clash.ours, id=mark, external_id=None))
-            elif "text" in clash.fields and isinstance(clash.ours, Page):
-                copies.append(replace(clash.ours, slug=f"{clash.ours.slug}-{mark[:8]}"))
-        return copies
+def _our_copy(clash: Clash) -> Item | None:
+    """Our side as an item of its own, if their text replaces ours."""
+    mark = fingerprint(clash.ours)[:16]
+    if "text" in clash.fields and isinstance(clash.ours, Memory):
+        return replace(clash.ours, id=mark, external_id=None)
+    if "text" in clash.fields and isinstance(clash.ours, Page):
+        return replace(clash.ours, slug=f"{clash.ours.slug}-{mark[:8]}")
+    return None

@@ -1,5 +1,6 @@
 """The files of a bundle, and `meta.json`, which marks a folder as one."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 import msgspec
@@ -84,6 +85,11 @@ def read_meta(files: Files) -> Meta:
 
 def meta_file(meta: Meta) -> bytes:
     return msgspec.json.format(msgspec.json.encode(meta)) + b"\n"
+
+
+def listing(key: bytes, records: Iterable[bytes]) -> bytes:
+    """A JSON array under its key, with a line for each record, which git can merge."""
+    return b'"%s": [%s\n]' % (key, b",".join(b"\n  " + record for record in records))
 
 
 def read_text(files: Files, name: str) -> str | None:

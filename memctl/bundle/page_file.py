@@ -16,6 +16,8 @@ _FRONT_MATTER = re.compile(r"---\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULT
 _HINT = "Correct the front matter; put quotes around a value that holds `: `."
 # Set where the page itself holds such lines, as one about git may.
 _HAS_MARKERS = "conflict_markers"
+_FIELDS = ("slug", "title", "tags", "derived_from", "meta")
+_RESERVED = (*_FIELDS, _HAS_MARKERS)
 
 
 def page_name(page: Page) -> str:
@@ -35,10 +37,12 @@ def page_file(page: Page) -> bytes:
         "slug": page.slug if _slug_of(page_name(page)) != page.slug else None,
         "tags": list(page.tags),
         "derived_from": list(page.derived_from),
-        "meta": page.meta,
+        "meta": {name: value for name, value in page.meta.items() if name in _RESERVED},
         _HAS_MARKERS: bool(re.search("^([<>|])\\1{6} ", page.text, re.MULTILINE)),
     }
     given = {"title": page.title, **{name: value for name, value in fields.items() if value}}
+    # At the top, where Obsidian looks for `aliases` and shows properties.
+    given |= {name: value for name, value in page.meta.items() if name not in _RESERVED}
     front = yaml.dump(given, Dumper=Dumper, allow_unicode=True, sort_keys=False, width=1_000_000)
     return f"---\n{front}---\n{page.text}\n".encode()
 
@@ -52,7 +56,7 @@ def read_page(name: str, text: str, shown: str) -> Page:
     given = _front_matter(front[1], shown) if front else {}
     if not given.pop(_HAS_MARKERS, False):
         refuse_conflict_markers(text, shown)
-    known = {key: given.pop(key) for key in ("slug", "title", "tags", "derived_from", "meta") if key in given}
+    known = {key: given.pop(key) for key in _FIELDS if key in given}
     fields = {"slug": _slug_of(name), "title": _slug_of(name)}
     fields |= {key: value for key, value in known.items() if value is not None}
     try:

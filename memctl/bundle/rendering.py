@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from memctl.bundle import layout
 from memctl.bundle.briefs import Brief, Holdings, links_of
+from memctl.bundle.graph_file import graph_file
 from memctl.bundle.page_file import page_file, page_name
 from memctl.bundle.summary import summary_files
 from memctl.model.bundles import Selection
@@ -16,12 +17,12 @@ _INDEX_START = f"""# Index
 
 - [{layout.SUMMARY}]({layout.SUMMARY}): the most important memories
 - [{layout.MEMORIES}]({layout.MEMORIES}): every memory, one a line
-- [{layout.GRAPH}]({layout.GRAPH}): edges between entities
+- [{layout.GRAPH}]({layout.GRAPH}): entities, and the edges between them
 - [{layout.SESSIONS}]({layout.SESSIONS}): the sessions that the memories belong to
 """
 
 
-def rendered(held: Holdings, selection: Selection) -> dict[str, bytes]:
+def rendered(held: Holdings, selection: Selection, spellings: Iterable[str]) -> dict[str, bytes]:
     """By name, in an order in which no bullet looks deleted if writing them is cut short."""
     summaries, headings = summary_files(held.memories)
     linking = (each for each in held.memories if each.supersedes or each.derived_from or each.parent)
@@ -31,8 +32,8 @@ def rendered(held: Holdings, selection: Selection) -> dict[str, bytes]:
     elsewhere = tuple(sorted(each for each in linked if each not in held.bodies))
     return {
         layout.MEMORIES: b"\n".join([*(held.bodies[each.id] for each in held.memories), b""]),
-        layout.GRAPH: graph_file(held.bodies[edge.id] for edge in held.edges),
-        layout.SESSIONS: _listing(b"sessions", _sessions(held.memories)),
+        layout.GRAPH: graph_file(held.edges, spellings),
+        layout.SESSIONS: b"{%s}\n" % layout.listing(b"sessions", _sessions(held.memories)),
         **{page_name(page): page_file(page) for page in held.pages},
         layout.INDEX: _index(held, [name for name in summaries if name != layout.SUMMARY]),
         **summaries,
@@ -40,15 +41,6 @@ def rendered(held: Holdings, selection: Selection) -> dict[str, bytes]:
             layout.Meta(selection=selection, bullets=headings, elsewhere=elsewhere)
         ),
     }
-
-
-def graph_file(edges: Iterable[bytes]) -> bytes:
-    return _listing(b"edges", edges)
-
-
-def _listing(key: bytes, records: Iterable[bytes]) -> bytes:
-    """JSON with a line for each record, which git can merge."""
-    return b'{"%s": [%s\n]}\n' % (key, b",".join(b"\n  " + record for record in records))
 
 
 def _sessions(memories: list[Brief]) -> Iterable[bytes]:

@@ -1,11 +1,12 @@
 """Where a bundle is: its folder, and the repository and branch that the folder is in."""
 
 import os
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
 from memctl.bundle.committed import Committed
-from memctl.bundle.folder import Folder
+from memctl.bundle.folder import Folder, locked
 from memctl.bundle.git import Repository
 from memctl.bundle.names import file_stem
 from memctl.model.bundles import Selection
@@ -37,6 +38,10 @@ class Site:
 
     def key(self, head: Head, selection: Selection) -> BaseKey:
         return BaseKey(self.path, self.branch, head.n, fingerprint(selection))
+
+    def lock(self) -> AbstractContextManager[None]:
+        """One export, import or sync at a time in a repository, or else in the folder."""
+        return locked(self.repository.root if self.repository else self.folder.path)
 
     def as_of(self, commit: str | None) -> Committed:
         assert self.repository

@@ -104,6 +104,9 @@ class App(Listener):
             task = bar.add_task(label, total=total)
             yield lambda amount: bar.advance(task, amount)
 
+    def leave_resident(self) -> None:
+        """Call it before slow work: a relayed command then starts over in its own process."""
+
     def confirm(self, question: str, preview: Iterable[Line] = ()) -> None:
         """Show the preview and ask. Skip it under --yes. Anything but a yes ends the command."""
         write_plain(self.terminal.stderr, () if self.json and not self.terminal.interactive else preview)

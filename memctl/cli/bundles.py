@@ -8,7 +8,7 @@ import click
 from memctl.cli.app import App
 from memctl.cli.options import Decorator, bundled
 from memctl.cli.output import Line
-from memctl.model.bundles import WHOLE, Exported, Prefer, Selection
+from memctl.model.bundles import WHOLE, Exported, Selection
 from memctl.model.errors import WrongUsage
 
 _SELECTION: dict[str, Decorator] = {
@@ -26,13 +26,6 @@ _SELECTION: dict[str, Decorator] = {
         "--no-filter", is_flag=True, help="Drop the filters that the folder was exported with."
     ),
 }
-_PREFER: dict[str, Decorator] = {
-    "ours": click.option("--ours", is_flag=True, help="In a conflict, the store wins."),
-    "theirs": click.option("--theirs", is_flag=True, help="In a conflict, the bundle wins."),
-    "both": click.option(
-        "--both", is_flag=True, help="In a conflict, keep both texts, and an edit over a deletion."
-    ),
-}
 
 
 def _selection(_: App, no_filter: bool, **values: Any) -> Selection | None:
@@ -42,16 +35,10 @@ def _selection(_: App, no_filter: bool, **values: Any) -> Selection | None:
     return Selection(**given) if given else WHOLE if no_filter or values["min_importance"] == 0 else None
 
 
-def _prefer(_: App, **flags: bool) -> Prefer | None:
-    sides: tuple[Prefer, ...] = ("ours", "theirs", "both")
-    chosen = [side for side in sides if flags[side]]
-    if len(chosen) > 1:
-        raise WrongUsage("give only one of --ours, --theirs and --both", hint="Choose what wins a conflict.")
-    return chosen[0] if chosen else None
-
-
 selection_options = bundled("selection", _selection, _SELECTION)
-prefer_options = bundled("prefer", _prefer, _PREFER)
+both_option = click.option(
+    "--both", is_flag=True, help="In a conflict, keep both texts, and an edit over a deletion."
+)
 all_heads_option = click.option("--all-heads", is_flag=True, help="DIR has a folder for each head.")
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(readable=False))
 

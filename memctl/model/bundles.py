@@ -25,8 +25,6 @@ class Selection(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 WHOLE = Selection()
 Format = Literal["bundle", "okf", "jsonl", "json", "csv"]
-Prefer = Literal["ours", "theirs", "both"]
-"""What wins a conflict: the store, the bundle, or both, the store's text as a new memory."""
 
 
 class Exported(Struct, frozen=True, kw_only=True):
@@ -51,10 +49,13 @@ class Synced(Exported, frozen=True, kw_only=True):
     pushed: bool = False
 
 
+FindingKind = Literal["schema", "duplicate", "dangling", "stale", "credential", "injection"]
+
+
 class Finding(Struct, frozen=True, kw_only=True):
     file: str
     line: int
-    kind: Literal["schema", "duplicate", "dangling", "stale", "credential", "injection"]
+    kind: FindingKind
     message: str
 
 

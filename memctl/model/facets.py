@@ -9,10 +9,13 @@ Facet = tuple[str, str]
 
 
 def facets_of(item: Item) -> set[Facet]:
-    mentioned = {("entity", key) for key in entity_keys(item)}
     if isinstance(item, Memory):
-        return {*_memory_facets(item), *mentioned}
-    shared = {*owner_of(item).items(), *mentioned}
+        from memctl.model.entities import entities_in
+
+        found = entities_in(item.text)
+        spellings = (("spelled", spelled(*entity)) for entity in found.values())
+        return {*_memory_facets(item), *(("entity", key) for key in found), *spellings}
+    shared = {*owner_of(item).items(), *(("entity", key) for key in entity_keys(item))}
     if isinstance(item, Edge):
         return {("type", "edge"), *([("evidence", item.evidence)] if item.evidence else []), *shared}
     return {("type", "page"), *(("derived_from", memory_id) for memory_id in item.derived_from), *shared}
@@ -22,6 +25,11 @@ def owner_of(item: Item) -> dict[str, str]:
     """Its user and agent, as far as it has them. A page keeps them in `meta`."""
     fields = item.meta if isinstance(item, Page) else {"user": item.user, "agent": item.agent}
     return {name: value for name in ("user", "agent") if isinstance(value := fields.get(name), str) and value}
+
+
+def spelled(name: str, kind: str) -> str:
+    """An entity as a memory writes it, kept so that an export need not look for it again."""
+    return f"{name}\t{kind}"
 
 
 def entity_keys(item: Item) -> set[str]:

@@ -10,7 +10,7 @@ HOOKS = ("hook", "statusline")
 """Agents run these, and must not be held up or stopped by them."""
 EMBEDDING = ("recall", "remember", "edit", "context")
 """The commands that start the resident process."""
-SERVED = (*EMBEDDING, "show", "status", "log", "blame")
+SERVED = (*EMBEDDING, "show", "status", "log", "blame", "export")
 """Short commands that are safe to run again if the resident process dies under them."""
 COMPLETING = "_MEMCTL_COMPLETE"
 _LOCAL_FLAGS = ("-h", "--help", "--batch")

@@ -21,6 +21,9 @@ class _NeedsItsTerminal(Exception):
 
 
 class _RelayedApp(App):
+    def leave_resident(self) -> None:
+        raise _NeedsItsTerminal
+
     def confirm(self, question: str, preview: Iterable[Line] = ()) -> None:
         raise _NeedsItsTerminal
 

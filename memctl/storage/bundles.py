@@ -1,12 +1,14 @@
 """Bases: what each bundle held when this store last wrote or read it."""
 
 import os
+from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
 from msgspec import Struct
 from pyroaring import AbstractBitMap, BitMap
 
+from memctl.model.encoding import digest
 from memctl.storage import revisions
 from memctl.storage.care import Care, Erasure
 from memctl.storage.sqlite import Row, Transaction
@@ -30,6 +32,8 @@ class Details(Struct, frozen=True, kw_only=True):
     """The version that was last exported."""
     intact: bool = False
     """The files were just what that export wrote."""
+    committed: str | None = None
+    """Stands for the store's tags at the time, if that export was committed."""
     asked: bool = False
     """This store chose the selection, rather than finding it in the folder."""
     imported: int | None = None
@@ -54,6 +58,8 @@ class Sync(Struct, frozen=True, kw_only=True):
     failure: str | None = None
     merged: str | None = None
     """The newest commit of the remote that the store has taken in."""
+    head: int = 0
+    """The head that took it in, or 0 for all heads."""
 
 
 def base(tx: Transaction, key: BaseKey) -> Base | None:
@@ -63,12 +69,15 @@ def base(tx: Transaction, key: BaseKey) -> Base | None:
 
 
 def of_folder(tx: Transaction, folder: str) -> list[Base]:
-    """Newest first, as for `of_head`."""
+    """Newest first."""
     return _newest_first(tx.rows("SELECT * FROM bundle_bases WHERE folder = ?", os.fsencode(folder)))
 
 
-def of_head(tx: Transaction, head: int) -> list[Base]:
-    return _newest_first(tx.rows("SELECT * FROM bundle_bases WHERE head = ?", head))
+def exports_of(tx: Transaction, head: int) -> list[tuple[str, Details]]:
+    """The folders that the head was exported to, oldest first."""
+    rows = tx.rows("SELECT folder, details FROM bundle_bases WHERE head = ?", head)
+    found = ((os.fsdecode(folder), msgspec.json.decode(details, type=Details)) for folder, details in rows)
+    return sorted((each for each in found if each[1].exported), key=lambda each: each[1].time)
 
 
 def save(tx: Transaction, new: Base) -> None:
@@ -83,6 +92,17 @@ def drop(tx: Transaction, folder: str, branch: str) -> None:
 def lines(tx: Transaction, numbers: AbstractBitMap) -> list[tuple[int, str, bytes]]:
     """Each revision's number, its item's id and its canonical JSON."""
     return tx.rows("SELECT n, item, body FROM revisions WHERE n IN (?*) AND body IS NOT NULL", numbers)
+
+
+def known(tx: Transaction, bodies: Iterable[bytes]) -> set[bytes]:
+    """Those that are some revision's canonical JSON."""
+    return {body for body in bodies if tx.value("SELECT n FROM revisions WHERE hash = ?", digest(body))}
+
+
+def spellings(tx: Transaction, numbers: AbstractBitMap) -> list[str]:
+    """Of the entities that these revisions mention."""
+    sql = "SELECT DISTINCT value FROM facets WHERE name = 'spelled' AND revision + 0 IN (?*)"
+    return [value for (value,) in tx.stream(sql, numbers)]
 
 
 def syncs(tx: Transaction) -> dict[str, Sync]:

@@ -39,7 +39,15 @@ def export(app: App, folder: str, **options: Any) -> None:
     unless asked for. A folder keeps its filters until it is given others. Exits with 4 rather than
     overwrite a file that memctl did not write, or an edit that was not imported.
     """
-    result = app.store.bundles.export(folder, **options)
+    plain = (
+        folder
+        and options["format"] == "bundle"
+        and {name for name in options if options[name]} <= {"commit", "format"}
+    )
+    result = app.store.bundles.already_exported(folder, commit=options["commit"]) if plain else None
+    if result is None:
+        app.leave_resident()
+        result = app.store.bundles.export(folder, **options)
     app.show(result, _lines(result, folder))
 
 

@@ -1,12 +1,14 @@
 """Bring memories in from a file, a bundle or another tool."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from memctl.cli.app import App
+from memctl.cli.bundles import all_heads_option, both_option
 from memctl.cli.command import command
+from memctl.cli.conflicts import settle_options
 from memctl.cli.options import write_options
 from memctl.cli.output import Line
 from memctl.cli.render import counted
@@ -25,19 +27,23 @@ if TYPE_CHECKING:
     type=click.Choice(["day-first", "month-first"], case_sensitive=False),
     help="How to read 01/02/2024, where the file does not tell.",
 )
+@settle_options
+@both_option
+@all_heads_option
 @write_options
-def import_(app: App, source: str, revive: bool, overwrite: bool, dates: str | None, write: Write) -> None:
+def import_(app: App, source: str, dates: str | None, write: Write, **choices: Any) -> None:
     """Import a file or a folder as one version, all or nothing; `-` reads standard input.
 
     The format is recognised by content: JSON Lines, JSON, CSV, Markdown notes, OKF, and the files of
     mem0, MemPalace, basic-memory, loop-memory and the MCP memory server. Credentials are redacted.
     Importing the same thing twice changes nothing.
+
+    A bundle is merged: what was edited, added or deleted in it since the last export or import arrives,
+    and newer work in the store stays. A conflict changes nothing and exits with 4.
     """
     from memctl.api.imports import ImportOptions
 
-    options = ImportOptions(
-        revive=revive, overwrite=overwrite, day_first=dates == "day-first" if dates else None
-    )
+    options = ImportOptions(day_first=dates == "day-first" if dates else None, **choices)
     if source == "-":
         result = app.store.imports.from_stream(app.terminal.stdin, source, options, write=write)
     else:

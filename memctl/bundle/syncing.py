@@ -1,0 +1,271 @@
+"""`sync`. The commit is made aside and pushed first, so a failure leaves nothing to undo."""
+
+import random
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+from pyroaring import BitMap
+
+from memctl.access import Access
+from memctl.bundle import committing, exporting, layout
+from memctl.bundle.ancestor import Ancestor
+from memctl.bundle.choosing import filters_changed, selection_for
+from memctl.bundle.contents import bodies_in, read_contents
+from memctl.bundle.exporting import Export
+from memctl.bundle.git_tags import make_tags
+from memctl.bundle.incoming import Rules
+from memctl.bundle.remote import Remote, merged_apart_from
+from memctl.bundle.site import Site
+from memctl.bundle.taking import Tally, head_of, merge_into, take_folder
+from memctl.bundle.trees import commit_tree, own_files, tree_with
+from memctl.history.selection import current_head
+from memctl.history.views import view_of
+from memctl.history.write import OpenOperation, operation
+from memctl.model.bundles import Selection, Synced
+from memctl.model.errors import Conflict, MemctlError, NotFound, WrongUsage
+from memctl.model.versions import Head
+from memctl.storage import bundles, heads
+from memctl.storage.sqlite import Transaction
+
+_ATTEMPTS = 8
+
+
+class Sync:
+    def __init__(
+        self,
+        access: Access,
+        given: str | Path,
+        selection: Selection | None,
+        all_heads: bool,
+        rules: Rules,
+        message: str | None,
+    ) -> None:
+        self._access, self._selection, self._all_heads, self._rules = access, selection, all_heads, rules
+        self._message, self._tally = message, Tally()
+        self._top = Site.at(access.caller, given)
+        if self._top.repository is None:
+            raise NotFound(
+                f"{given} is not in a git repository",
+                hint=f"Clone one there, or start one with `memctl export {given} --commit`.",
+            )
+        self._git = self._top.repository
+
+    def run(self) -> Synced:
+        self._access.refuse_if_read_only()
+        self._access.create()
+        with self._top.lock():
+            try:
+                result = self._run()
+            except MemctlError as error:
+                self._note(error.message.encode(errors="replace").decode())
+                raise
+            self._note(None)
+        return result
+
+    def _run(self) -> Synced:
+        committing.refuse_if_busy(self._git)
+        if not self._top.branch.startswith("refs/heads/"):
+            raise Conflict(
+                f"no branch is checked out in {self._git.root}", hint="Go to one with `git switch`."
+            )
+        remote = Remote.of(self._git, self._top.branch)
+        theirs = remote.fetch() if remote else None
+        self._take_local()
+        for attempt in range(1, _ATTEMPTS + 1):
+            exports, commit, around = self._merged_with(theirs)
+            refusal = remote.push(commit) if remote and commit != theirs else None
+            if not (remote and refusal):
+                break
+            time.sleep(random.uniform(0, 0.05 * 2**attempt) if attempt > 1 else 0)
+            before, theirs = theirs, remote.fetch()
+            if theirs == before or attempt == _ATTEMPTS:
+                raise remote.failure("push to", refusal)
+        written = self._check_out(exports, commit, around)
+        tags = make_tags(self._access, exports)
+        with self._access.writing() as tx:
+            for each in exports:
+                exporting.record(self._access, tx, each, commit, self._selection is not None, committed=True)
+        if remote:
+            self._push_tags(remote, tags, commit)
+        else:
+            self._access.notice("The repository has no remote, so nothing was pulled or pushed.")
+        counts, pushed = self._tally.counts, bool(remote) and commit != theirs
+        return Synced(
+            changed=bool(written or tags or pushed) or commit != self._top.commit,
+            commit=None if commit in (self._top.commit, theirs) else commit,
+            versions=[each.view.label for each in exports],
+            tags=tags,
+            files=written,
+            created=counts["created"],
+            updated=counts["updated"],
+            removed=counts["removed"],
+            conflicts=self._tally.settled,
+            pushed=pushed,
+        )
+
+    def _take_local(self) -> None:
+        """Edits by hand, and whatever git has brought since the last time."""
+        top = self._top
+        committed = top.as_of(top.commit)
+        with operation(self._access, "sync") as opened:
+            for site, head in self._heads_in(opened, top.folder, committed):
+                stamp = site.folder.stamp()
+                untouched = (
+                    (each.key.branch, each.key.head, each.details.stamp) == (site.branch, head.n, stamp)
+                    for each in bundles.of_folder(opened.tx, site.path)
+                )
+                if not layout.is_bundle(site.folder):
+                    # The folder was deleted, which does not mean that everybody's memories are.
+                    draft = opened.draft(head)
+                    merge_into(
+                        draft, read_contents(site.as_of(top.commit)), Ancestor(), self._rules, self._tally
+                    )
+                    draft.commit()
+                elif not any(untouched):
+                    take_folder(
+                        opened.draft(head),
+                        site,
+                        read_contents(site.folder),
+                        stamp,
+                        self._rules,
+                        self._tally,
+                        None,
+                    )
+
+    def _take_remote(self, theirs: str, parted: str | None) -> None:
+        with operation(self._access, "sync") as opened:
+            tx, since = opened.tx, parted
+            last = bundles.syncs(tx).get(self._top.path) or bundles.Sync(time=self._access.now())
+            # An earlier attempt may have taken in more than git has merged.
+            if (
+                last.merged
+                and last.head == self._head_number(tx)
+                and self._git.is_ancestor(last.merged, theirs)
+            ):
+                since = last.merged if not parted or self._git.is_ancestor(parted, last.merged) else parted
+            for site, head in self._heads_in(opened, self._top.as_of(theirs)):
+                contents, earlier = read_contents(site.as_of(theirs)), site.as_of(since)
+                selection, bodies = contents.meta.selection, bodies_in(earlier)
+                base = bundles.base(tx, site.key(head, selection))
+                if _selection_in(earlier) != selection:
+                    if self._selection is None and _selection_in(site.folder) not in (None, selection):
+                        raise filters_changed(contents.files)
+                    bodies = {key: body for key, body in bodies.items() if key in contents.bodies}
+                draft = opened.draft(head)
+                merge_into(
+                    draft,
+                    contents,
+                    Ancestor(bodies, base.past if base else BitMap()),
+                    self._rules,
+                    self._tally,
+                )
+                draft.commit()
+            bundles.note_sync(tx, self._top.path, replace(last, merged=theirs, head=self._head_number(tx)))
+
+    def _heads_in(self, opened: OpenOperation, *states: layout.Files) -> list[tuple[Site, Head]]:
+        """Each bundle that some state of the folder has, with its head."""
+        single = any(map(layout.is_bundle, states))
+        within = sorted({name for files in states for name in layout.bundles_within(files)})
+        if self._all_heads and single:
+            raise WrongUsage(f"{self._top.folder.shown()} holds one head", hint="Leave out --all-heads.")
+        if not self._all_heads:
+            if within and not single:
+                raise WrongUsage(
+                    f"{self._top.folder.shown()} has a folder for each head", hint="Pass --all-heads."
+                )
+            return [(self._top, current_head(self._access, opened.tx))] if single else []
+        return [(site, head) for site in map(self._top.within, within) if (head := head_of(opened, site))]
+
+    def _merged_with(self, theirs: str | None) -> tuple[list[Export], str, str | None]:
+        """The exports, the commit that holds them, and a tree of that commit's other files if they differ."""
+        git, local = self._git, self._top.commit
+        parted = git.value("merge-base", local, theirs) if local and theirs else None
+        if theirs and parted != theirs:
+            self._take_remote(theirs, parted)
+        exports = self._prepared(theirs)
+        parents = [
+            each for each in dict.fromkeys((local, theirs)) if each and (each != parted or local == theirs)
+        ]
+        start = parents[0] if parents else None
+        if len(parents) == 2:
+            start = merged_apart_from(git, parents[0], parents[1], parted, lambda path: _is_in(exports, path))
+        files = {each.site.prefix: each.files or own_files(each.site.folder) for each in exports}
+        committing.refuse_if_ignored(git, (prefix + name for prefix in files for name in files[prefix]))
+        tree = tree_with(git, start, files)
+        if len(parents) == 1 and tree == git.value("rev-parse", f"{parents[0]}^{{tree}}"):
+            commit = parents[0]
+        else:
+            states = (
+                (each.site.as_of(parents[-1] if parents else None), each.site.as_of(tree)) for each in exports
+            )
+            subject = self._message or committing.subject_for(committing.what_changed(states))
+            commit = commit_tree(
+                git, tree, parents, committing.commit_message(subject, (each.view for each in exports))
+            )
+        if start == local:
+            return exports, commit, None
+        around = tree_with(
+            git, tree, {each.site.prefix: own_files(each.site.as_of(local)) for each in exports}
+        )
+        self._move_other_files(around, "--dry-run")
+        return exports, commit, around
+
+    def _prepared(self, theirs: str | None) -> list[Export]:
+        access, top, exports = self._access, self._top, []
+        with access.reading() as tx:
+            for head in heads.existing(tx) if self._all_heads else [current_head(access, tx)]:
+                site, view = top.of_head(head) if self._all_heads else top, view_of(tx, head)
+                states: tuple[layout.Files, ...] = (site.folder, site.as_of(theirs), site.as_of(top.commit))
+                files = next(filter(layout.is_bundle, states), site.folder)
+                selection = selection_for(tx, site, view, self._selection, files)
+                exports.append(exporting.prepared(access, tx, site, view, selection, force=False))
+        return exports
+
+    def _check_out(self, exports: list[Export], commit: str, around: str | None) -> list[str]:
+        git, local = self._git, self._top.commit
+        written = [each.site.folder.shown(name) for each in exports for name in exporting.write(each)]
+        if around:
+            self._move_other_files(around)
+        if commit != local:
+            git.run("update-ref", "-m", "memctl sync", self._top.branch, commit, local or "")
+        staged = git.names(
+            "diff-index", "--cached", "-z", "--name-only", commit, "--", self._top.prefix or "."
+        )
+        if paths := [path for path in staged if _is_in(exports, path)]:
+            git.run("reset", "--quiet", commit, "--", *paths)
+        return written
+
+    def _move_other_files(self, around: str, *options: str) -> None:
+        """As `git checkout` would: the person's uncommitted work stays, or stops it."""
+        self._git.attempt("update-index", "-q", "--refresh")
+        start = self._top.commit or tree_with(self._git, None, {})
+        ran = self._git.attempt("read-tree", "-m", "-u", *options, start, around)
+        if ran.code:
+            raise Conflict(
+                f"uncommitted work is in the way: {ran.cause}", hint="Commit it or stash it, then sync again."
+            )
+
+    def _push_tags(self, remote: Remote, tags: list[str], commit: str) -> None:
+        """A commit on no branch may hold what has been forgotten since, so it stays here."""
+        for ref in (f"refs/tags/{tag}" for tag in tags):
+            if self._git.is_ancestor(ref, commit) and (refusal := remote.push(ref, ref)):
+                self._access.notice(f"{ref} was not pushed: {refusal}")
+
+    def _head_number(self, tx: Transaction) -> int:
+        return 0 if self._all_heads else current_head(self._access, tx).n
+
+    def _note(self, failure: str | None) -> None:
+        now = self._access.now()
+        with self._access.writing() as tx:
+            last = bundles.syncs(tx).get(self._top.path) or bundles.Sync(time=now)
+            bundles.note_sync(tx, self._top.path, replace(last, time=now, failure=failure))
+
+
+def _selection_in(files: layout.Files) -> Selection | None:
+    return layout.read_meta(files).selection if layout.is_bundle(files) else None
+
+
+def _is_in(exports: list[Export], path: str) -> bool:
+    prefixes = (each.site.prefix for each in exports)
+    return any(path.startswith(prefix) and layout.in_layout(path[len(prefix) :]) for prefix in prefixes)

@@ -1,0 +1,173 @@
+import random
+
+import pytest
+
+from tests.bundle.people import files_in
+
+
+def state_of(person):
+    return (
+        person.git("rev-parse", "HEAD"),
+        person.git("status", "--porcelain"),
+        person.git("ls-files", "-s"),
+        files_in(person.cwd),
+    )
+
+
+def hook(path, script):
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def synced(ann, bob, team):
+    ann.remember("Standup is at 09:00", "--external-id", "standup")
+    ann.sync()
+    bob.sync()
+
+
+def test_three_stores_that_change_things_at_random_converge_with_nothing_lost(ann, bob, person, team):
+    everyone = [ann, bob, person("cy")]
+    everyone[2].git("clone", team, ".")
+    chance, written, replaced = random.Random(6), set(), set()
+    for n in range(70):
+        who = chance.choice(everyone)
+        known = sorted(who.json("list")["memories"], key=lambda memory: memory["text"])
+        action = chance.choice(
+            ["remember", "edit", "edit", "forget", "sync", "sync"] if known else ["remember"]
+        )
+        if action == "sync":
+            who.sync("--both")
+            continue
+        # Few memories are touched, so that conflicts are common.
+        target = chance.choice(known[:2]) if action != "remember" else None
+        who.run(action, *([target["id"]] if target else []), *([f"text {n}"] if action != "forget" else []))
+        written |= {f"text {n}"} if action != "forget" else set()
+        replaced |= {target["text"]} if target else set()
+    for who in everyone * 2:
+        who.sync("--both")
+    assert ann.json("list") == bob.json("list") == everyone[2].json("list")
+    assert set(ann.texts()) == written - replaced
+    assert len({who.git("rev-parse", "HEAD") for who in everyone}) == 1
+    assert all(who.git("status", "--porcelain") == "" and not who.sync()["changed"] for who in everyone)
+
+
+def test_edits_by_hand_and_other_work_in_the_repository_survive(ann, bob, synced):
+    for who, name in ((ann, "a.py"), (bob, "b.py")):
+        (who.cwd / name).write_text("code")
+        who.git("add", name)
+        who.git("commit", "-m", name)
+        who.remember(f"about {name}")
+        who.export("--commit")
+    ann.sync()
+    (bob.cwd / "staged.py").write_text("code")
+    bob.git("add", "staged.py")
+    bob.change("MEMORY.md", "09:00", "10:30")
+    assert bob.sync()["pushed"]
+    assert bob.git("status", "--porcelain") == "A  staged.py" and (bob.cwd / "a.py").exists()
+    ann.sync()
+    assert ann.texts() == ["Standup is at 10:30", "about a.py", "about b.py"]
+    assert ann.git("status", "--porcelain") == "" and (ann.cwd / "b.py").exists()
+
+
+def test_it_tries_again_when_somebody_else_pushed_first(ann, bob, synced):
+    bob.remember("from Bob")
+    bob.export("--commit")
+    hook(ann.cwd / ".git/hooks/pre-push", f"rm \"$0\"; git -C '{bob.cwd}' push -q origin main")
+    ann.remember("from Ann")
+    assert ann.sync()["created"] == 1
+    bob.sync()
+    assert bob.texts() == ann.texts() == ["Standup is at 09:00", "from Ann", "from Bob"]
+
+
+def test_a_failed_push_leaves_the_repository_as_it_was_and_shows_in_status(ann, bob, team, synced):
+    bob.run("edit", "standup", "Standup is at 10:30")
+    bob.sync()
+    ann.remember("from Ann")
+    ann.append("MEMORY.md", "- by hand")
+    before = state_of(ann)
+    hook(team / "hooks/pre-receive", "echo closed for today; exit 1")
+    assert "closed for today" in ann.fails(6, "sync", "memory")
+    assert state_of(ann) == before
+    assert "failed at" in ann.run("status").out
+    (team / "hooks/pre-receive").unlink()
+    bob.run("edit", "standup", "Standup is at 11:00")
+    bob.sync()
+    ann.sync()
+    assert ann.exported() == ["Standup is at 11:00", "by hand", "from Ann"]
+    assert "failed at" not in ann.run("status").out and "Last sync" in ann.run("status").out
+
+
+def test_a_conflict_stops_it_until_a_flag_settles_it(ann, bob, synced):
+    ann.run("edit", "standup", "Standup is at 10:30")
+    bob.run("forget", "standup")
+    ann.sync()
+    before = state_of(bob)
+    bob.fails(4, "sync", "memory")
+    assert state_of(bob) == before
+    bob.sync("--resolve", "standup=theirs")
+    assert bob.texts() == ["Standup is at 10:30"]
+
+
+def test_uncommitted_work_that_the_remote_would_overwrite_stops_it(ann, bob, synced):
+    for who in (ann, bob):
+        (who.cwd / "a.py").write_text(who.cwd.name)
+    ann.git("add", "a.py")
+    ann.git("commit", "-m", "a")
+    ann.sync()
+    before = state_of(bob)
+    assert "a.py" in bob.fails(4, "sync", "memory")
+    assert state_of(bob) == before
+
+
+def test_what_two_people_both_remembered_becomes_one_memory(ann, bob, team):
+    for who in (ann, bob):
+        who.remember(
+            "Rests on it", "--derived-from", who.remember("Deploys freeze on Fridays"), "--user", who.cwd.name
+        )
+        who.export("--commit")
+    for who in (ann, bob, ann, bob):
+        who.sync()
+    assert ann.json("list") == bob.json("list") and len(ann.texts()) == 3
+    assert ann.json("check", "memory")["ok"] and '"elsewhere": []' in ann.read("meta.json")
+
+
+def test_a_rollback_reaches_the_others(ann, bob, synced):
+    bob.remember("a mistake")
+    for who in (bob, ann):
+        who.sync()
+    ann.run("rollback")
+    for who in (ann, bob):
+        who.sync()
+    assert bob.texts() == ["Standup is at 09:00"]
+
+
+def test_somebody_elses_wider_filter_publishes_nothing(ann, bob, team):
+    ann.load(["private", {"text": "shared", "tags": ["team"]}])
+    ann.sync("--tag", "team")
+    bob.sync()
+    bob.remember("Bob's")
+    bob.sync("--no-filter")
+    assert "filters" in ann.fails(4, "sync", "memory")
+    ann.git("pull", "origin", "main")
+    ann.take()
+    assert "filters" in ann.fails(4, "export", "memory")
+
+
+def test_all_heads_and_their_tags_are_synced(ann, bob, team):
+    ann.run("head", "new", "work")
+    ann.remember("at work", "--head", "work")
+    ann.run("tag", "first", "work")
+    ann.sync("--all-heads")
+    assert "--all-heads" in bob.fails(2, "sync", "memory")
+    bob.sync("--all-heads")
+    assert bob.texts("--head", "work") == ["at work"] and bob.git("tag") == "first"
+
+
+def test_it_needs_a_repository_and_a_branch(ann):
+    ann.fails(3, "sync", "memory")
+    ann.git("init")
+    ann.remember("one")
+    assert "no remote" in ann.run("sync", "memory").err
+    ann.git("checkout", "--detach")
+    ann.fails(4, "sync", "memory")
