@@ -58,8 +58,8 @@ class Ancestry:
         """The newest common ancestors, oldest first. Criss-cross merges leave more than one."""
         mine, other = (_together(map(self._reach, tips)) for tips in (ours, theirs))
         common = [
-            versions.select(self.tx, "line = ? AND number = ?", line, min(mine[line], other[line]))[0]
-            for line in mine.keys() & other
+            versions.select(self.tx, "line = ? AND number = ?", line, last)[0]
+            for line, last in _both(mine, other).items()
         ]
         newest = [each for each in common if not self.includes([v for v in common if v != each], each)]
         return sorted(newest, key=lambda version: version.n)
@@ -78,31 +78,46 @@ class Ancestry:
         return [found[n] for n in sorted(found, reverse=True)]
 
     def _taken_back_from(self, source: Version, target: Version, met: Reach) -> Iterator[Version]:
+        """`met` is the reach of the two sides' base."""
         shared = self._own_past(target)
-        # The part of the source's own past that is in the base only through merges.
-        spans = [
-            (line, shared.get(line, -1), min(last, met.get(line, -1)))
-            for line, last in self._own_past(source).items()
-        ]
-        for cancelling, merge in self._cancelled if any(start < end for _, start, end in spans) else ():
+        for cancelling, merge in self._cancelled:
             if not self.includes([target], cancelling) or self.includes([source], cancelling):
                 continue
-            before, after = self._reach(versions.get(self.tx, merge.parent or 0)), self._reach(merge)
-            starts = ((line, max(start, before.get(line, -1)), end) for line, start, end in spans)
-            brought = {line: start for line, start, end in starts if start < min(end, after.get(line, -1))}
-            if brought and not self._made_again(merge, cancelling, brought, target):
-                yield merge
+            if self._repeated_in_own_past(merge, cancelling, target):
+                continue
+            # The head that was merged offers all of it again. Another offers only its own part.
+            merged = self._merged_by(merge)
+            is_that_head = self.in_own_past(source, merged) and not self.in_own_past(target, merged)
+            offered = self._reach(merged) if is_that_head else self._own_past(source)
+            if at_stake := _beyond(_both(offered, met), shared):
+                before = self._reach(versions.get(self.tx, merge.parent or 0))
+                lines = _beyond(_both(at_stake, self._reach(merge)), before)
+                firsts = {line: max(shared.get(line, -1), before.get(line, -1)) + 1 for line in lines}
+                if firsts and not self._made_again(merge, cancelling, firsts, target):
+                    yield merge
 
-    def _made_again(self, merge: Version, cancelling: Version, brought: Reach, target: Version) -> bool:
-        """`brought` has the number after which the merge brought in each of the source's lines."""
+    def _repeated_in_own_past(self, merge: Version, cancelling: Version, target: Version) -> bool:
+        """The usual case of `_made_again`, which needs no search through other heads' merges."""
+        standing, merged = self.merges(target), self._merged_by(merge)
+        return self.in_own_past(target, cancelling) and any(
+            self.in_own_past(self._merged_by(self._merges[n]), merged)
+            for n in standing[standing.rank(cancelling.n) :]
+        )
+
+    def _made_again(
+        self, merge: Version, cancelling: Version, firsts: dict[int, int], target: Version
+    ) -> bool:
+        """`firsts` has the first version number that the merge brought of each line at stake."""
+        merged = self._merged_by(merge)
 
         def times(events: list[tuple[Version, Version]], later: Version) -> int:
             return sum(each.n == later.n and self.includes([target], version) for version, each in events)
 
         def repeats(later: Version) -> bool:
-            past = self._own_past(versions.get(self.tx, later.merged or 0))
-            from_source = any(past.get(line, -1) > start for line, start in brought.items())
-            return from_source and times(self._cancelled, later) <= times(self._restored, later)
+            past = self._own_past(self._merged_by(later))
+            wanted = (*firsts.items(), (merged.line, merged.number))
+            stands = times(self._cancelled, later) <= times(self._restored, later)
+            return stands and any(past.get(line, -1) >= number for line, number in wanted)
 
         restoring = (version for version, restored in self._restored if restored.n == merge.n)
         repeating = (later for later in self._merges.values() if later.n > cancelling.n and repeats(later))
@@ -110,6 +125,9 @@ class Ancestry:
             self.includes([target], version) and self.includes([version], cancelling)
             for version in chain(restoring, repeating)
         )
+
+    def _merged_by(self, merge: Version) -> Version:
+        return versions.get(self.tx, merge.merged or 0)
 
     def _note(self, version: Version) -> None:
         before = self._standing_at(version.line, version.number - 1)
@@ -160,6 +178,15 @@ def _together(reaches: Iterable[Reach]) -> Reach:
         for line, last in reach.items():
             together[line] = max(last, together.get(line, -1))
     return together
+
+
+def _both(one: Reach, other: Reach) -> Reach:
+    return {line: min(last, other[line]) for line, last in one.items() if line in other}
+
+
+def _beyond(reach: Reach, known: Reach) -> Reach:
+    """The lines on which `reach` goes further."""
+    return {line: last for line, last in reach.items() if last > known.get(line, -1)}
 
 
 def _needed_to_merge(tx: Transaction) -> Iterator[int]:

@@ -63,3 +63,16 @@ def test_another_fork_does_not_bring_back_a_merge_that_was_reverted(repo, work):
 
     repo.run("merge", "work")
     assert "Unwanted" in repo.texts()
+
+
+def test_a_merge_made_again_brings_what_its_head_had_from_a_third(repo, work):
+    repo.run("fork", "third")
+    repo.remember("From the third", "--head", "third")
+    work.run("merge", "third")
+    repo.remember("More from the third", "--head", "third")
+    repo.run("merge", "work")
+    repo.run("merge", "third")
+    repo.run("revert", "v3")
+    assert "From the third" not in repo.texts()
+    repo.run("merge", "work")
+    assert "From the third" in repo.texts()
