@@ -24,9 +24,9 @@ S = TypeVar("S", bound=Section)
 
 
 class Access:
-    def __init__(self, caller: Caller, databases: Databases | None = None) -> None:
+    def __init__(self, caller: Caller, databases: Databases | None = None, places: Places | None = None) -> None:
         self.caller = caller
-        self.places = Places(caller.env, caller.cwd)
+        self.places = places or Places(caller.env, caller.cwd)
         self.databases = databases or Databases()
         self.notice = caller.listener.notice
         self.progress = caller.listener.progress
@@ -38,7 +38,7 @@ class Access:
 
     def changed(self, **fields: object) -> "Access":
         """The same store, with some of the caller's fields replaced."""
-        return Access(msgspec.structs.replace(self.caller, **fields), self.databases)
+        return Access(msgspec.structs.replace(self.caller, **fields), self.databases, self.places)
 
     def on_head(self, name: str) -> "Access":
         return self.changed(env={**self.caller.env, "MEMCTL_HEAD": name})

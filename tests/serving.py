@@ -1,5 +1,7 @@
-"""A real server on a free loopback port, in a thread of this process."""
+"""Real servers: HTTP on a free loopback port in a thread, and MCP in a process."""
 
+import json
+import subprocess
 import threading
 from contextlib import contextmanager
 
@@ -8,6 +10,13 @@ import httpx
 from memctl import Client, Store
 from memctl.model.caller import Caller, Listener
 from memctl.server.listening import Server
+
+
+HELLO = {
+    "protocolVersion": "2024-11-05",
+    "capabilities": {},
+    "clientInfo": {"name": "claude-ai", "version": "1"},
+}
 
 
 def store_of(memctl):
@@ -45,3 +54,28 @@ def serving(memctl, **options):
             served.http.close()
             server.stop()
             thread.join()
+
+
+@contextmanager
+def speaking_mcp(memctl, *flags):
+    """A server that has been greeted as an old client does, and a function that asks it something."""
+    with memctl.start("mcp", *flags, stdin=subprocess.PIPE) as process:
+
+        def send(**message):
+            process.stdin.write(
+                json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False).encode() + b"\n"
+            )
+            process.stdin.flush()
+
+        def ask(method, **params):
+            send(id=1, method=method, params=params)
+            return json.loads(process.stdout.readline())["result"]
+
+        ask("initialize", **HELLO)
+        send(method="notifications/initialized")
+        yield ask
+        process.stdin.close()
+        assert process.stdout.read() == b""
+        assert process.wait() == 0
+
+

@@ -213,6 +213,16 @@ class Memories(Group):
         with self._access.reading() as tx:
             return locate(tx, self._views_to_name_in(tx, at), memory_id)[1]
 
+    def named(self, external_id: str, *, user: str | None = None, agent: str | None = None) -> Memory:
+        """The memory with this external id and owner. No user means the caller's own or none, not anyone."""
+        tenant = self._access.caller.tenant
+        for memory in self.list(Filter(external_id=external_id, outdated=True)):
+            if (memory.user, memory.agent) == (user or tenant.user, agent or tenant.agent):
+                return memory
+        raise NotFound(
+            "no memory has this user, agent and external id", hint="Give all three as they were stored."
+        )
+
     def parents(self, memory_id: str, *, at: str | None = None) -> list[Memory]:
         """A memory's parent, that one's parent and so on, as far as they are held."""
         with self._access.reading() as tx:

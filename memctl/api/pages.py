@@ -15,13 +15,16 @@ from memctl.history.write import change_head
 from memctl.model import limits
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
+from memctl.model.entities import possible_keys
 from memctl.model.errors import BadInput, NotFound
-from memctl.model.filters import EVERYTHING
+from memctl.model.facets import owner_of
+from memctl.model.filters import EVERYTHING, Filter
 from memctl.model.items import Page, page_id
 from memctl.model.log import LogEntry, LogFilter
+from memctl.model.tenant import Tenant
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.sessions import pages
-from memctl.storage import lineage, revisions
+from memctl.storage import facets, lineage, revisions, tenancy
 from memctl.storage.sqlite import Transaction
 
 
@@ -37,6 +40,23 @@ class Pages(Group):
         with self._access.reading() as tx:
             held, current = self._visible(tx, at)
             return [pages.as_read(tx, page, current) for page in pages.pages_among(tx, held)]
+
+    def named_in(
+        self, text: str, *, where: Filter = EVERYTHING, at: str | None = None
+    ) -> builtins.list[Page]:
+        """The pages whose slug is a word or a name in the text. Of the filter, the user and agent count."""
+        limits.check_text(text, "the text", limits.QUERY_BYTES)
+        owner = Tenant(user=where.user, agent=where.agent).owner
+        suffix = pages.suffix_of(where.user or self._access.caller.tenant.user)
+        with self._access.reading() as tx:
+            if not facets.having(tx, "type", "page"):
+                return []
+            held, current = self._visible(tx, at)
+            ids = {page_id(pages.slug_of(key) + suffix) for key in possible_keys(text)}
+            found = pages.pages_among(tx, revisions.of_items(tx, ids) & held)
+            return [
+                pages.as_read(tx, page, current) for page in found if owner_of(page).items() >= owner.items()
+            ]
 
     def show(self, slug: str, *, at: str | None = None) -> Page:
         """One page. Lines compiled from a memory that is no longer current are left out."""
@@ -66,7 +86,8 @@ class Pages(Group):
             if text is None or _numbers(draft.tx, slug) & draft.live:
                 page = _page_named(draft.tx, draft.live, slug)
             else:
-                page = Page(slug=pages.slug_of(slug), title=slug.strip(), text="")
+                page = Page(slug=_own_slug(draft.tx, slug), title=slug.strip(), text="")
+                page = tenancy.claimed_item(draft.tx.tenant, page)
             if text is not None:
                 written = text.replace("\r\n", "\n")
                 page = replace(page, text=f"{page.text}\n\n{written}" if append and page.text else written)
@@ -106,7 +127,14 @@ class Pages(Group):
 def _numbers(tx: Transaction, slug: str) -> AbstractBitMap:
     """An imported page may have a slug that `slug_of` would not give."""
     limits.check_text(slug, "the slug", limits.LABEL_BYTES)
-    return revisions.of_item(tx, page_id(slug)) or revisions.of_item(tx, page_id(pages.slug_of(slug)))
+    exact = tenancy.own(tx, revisions.of_item(tx, page_id(slug)))
+    return exact or revisions.of_item(tx, page_id(_own_slug(tx, slug)))
+
+
+def _own_slug(tx: Transaction, name: str) -> str:
+    """A caller that is confined to a user may leave out the end of its pages' slugs."""
+    suffix = pages.suffix_of(tx.tenant.user)
+    return pages.slug_of(name).removesuffix(suffix) + suffix
 
 
 def _page_named(tx: Transaction, among: AbstractBitMap, slug: str) -> Page:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from memctl.api.bundles import Bundles
     from memctl.api.checkpoints import Checkpoints
     from memctl.api.config import Config
+    from memctl.api.exchange import Exchange
     from memctl.api.graph import Graph
     from memctl.api.heads import Heads
     from memctl.api.history import History
@@ -82,6 +83,7 @@ class Store:
     checkpoints: "_Lazy[Checkpoints]" = _Lazy()
     agents: "_Lazy[Agents]" = _Lazy()
     suggestions: "_Lazy[Suggestions]" = _Lazy()
+    exchange: "_Lazy[Exchange]" = _Lazy()
     tokens: "_Lazy[Tokens]" = _Lazy()
 
     def __init__(self, access: Access) -> None:

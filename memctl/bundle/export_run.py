@@ -1,9 +1,11 @@
 """The steps of `export`: choose, check, write, commit, and remember what was written."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import Struct
+from pyroaring import AbstractBitMap
 
 from memctl.access import Access
 from memctl.bundle import committing, exporting, layout
@@ -16,6 +18,7 @@ from memctl.bundle.site import Site
 from memctl.history.resolve import resolve
 from memctl.history.views import View, view_of
 from memctl.model.bundles import WHOLE, Exported, Format, Selection
+from memctl.model.items import Item
 from memctl.storage import bundles, heads
 
 
@@ -91,14 +94,20 @@ def already_exported(access: Access, target: str | Path, commit: bool) -> Export
     return None
 
 
+def items_to_export(
+    access: Access, at: str | None, selection: Selection | None
+) -> tuple[View, Iterator[Item], AbstractBitMap]:
+    with access.reading() as tx:
+        view = resolve(access, tx, at)
+        held, numbers = exporting.holdings(tx, view, normalised(selection or WHOLE))
+    return view, (item_of(key, body) for key, body in held.bodies.items()), numbers
+
+
 def export_as(access: Access, target: str | Path, format: Format, request: Request) -> Exported:
     """In a format of other tools, which has no way back but a plain import."""
     from memctl.bundle.formats.exporting import write_export
 
-    with access.reading() as tx:
-        view = resolve(access, tx, request.at)
-        held, numbers = exporting.holdings(tx, view, normalised(request.selection or WHOLE))
-    items = (item_of(key, body) for key, body in held.bodies.items())
+    view, items, numbers = items_to_export(access, request.at, request.selection)
     written = write_export(access.caller.path(target), format, items, access.notice, request.dry_run)
     if request.dry_run:
         return Exported(changed=written.changed, versions=[view.label], dry_run=True)

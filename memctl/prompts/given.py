@@ -43,4 +43,4 @@ def start_afresh(access: Access, session: str) -> None:
 
 
 def _file(access: Access, session: str) -> Path:
-    return Path(access.places.run, "given", fingerprint(session))
+    return Path(access.places.run, "given", fingerprint(session, access.caller.tenant))

@@ -8,13 +8,14 @@ from memctl.api.remote.client import Client
 from memctl.api.remote.signature import Signature
 from memctl.api.remote.transport import API
 from memctl.server.endpoint import Endpoint
-from memctl.server.loop_memory import graph, memories, recall
+from memctl.server.loop_memory import folders, graph, memories, recall, wiki
 
 # Shorter ways to the reads that people try first.
 _SHORTCUTS = {
     "/capabilities": "capabilities",
     "/heads": "heads.list",
     "/history": "history.log",
+    "/context": "agents.context",
     "/diff": "history.diff",
     "/mounts": "mounts.status",
     "/sessions": "sessions.list",
@@ -34,6 +35,10 @@ _LOOP_MEMORY: dict[str, Callable[..., Any]] = {
     "POST /graph/edges": graph.add_edge,
     "GET /graph/subgraph": graph.subgraph,
     "POST /graph/rebuild": graph.rebuild_graph,
+    "POST /export": folders.export_folder,
+    "POST /import": folders.import_folder,
+    "POST /fork": folders.fork,
+    "GET /wiki/versions": wiki.wiki_versions,
 }
 
 

@@ -38,6 +38,11 @@ def slug_of(name: str) -> str:
     return re.sub(r"[\s/\\]+", "-", folded(name).strip())
 
 
+def suffix_of(user: str | None) -> str:
+    """How the slugs of a user's pages end."""
+    return f"@{slug_of(user)}" if user else ""
+
+
 def pages_among(tx: Transaction, held: AbstractBitMap) -> list[Page]:
     found = revisions.items(tx, facets.having(tx, "type", "page") & held).values()
     return sorted((each for each in found if isinstance(each, Page)), key=lambda page: page.slug)
@@ -102,7 +107,7 @@ def _subjects(tx: Transaction, view: View, now: datetime, slugs: set[str]) -> It
                     subjects[memory.user] = _Subject(_spelling(memory, facet, value), memory.user)
                 subjects[memory.user].memories[memory.id] = memory
                 subjects[memory.user].tags |= {value} if facet == "tag" else set()
-        yield from ((f"{slug}@{slug_of(user)}" if user else slug, each) for user, each in subjects.items())
+        yield from ((slug + suffix_of(user), each) for user, each in subjects.items())
 
 
 def _spelling(memory: Memory, facet: str, value: str) -> str:

@@ -34,6 +34,8 @@ def fill(ada):
     ada.graph.edge("Okapi Falls", "Zebra Crossing")
     ada.usage.feedback(HERS, "up", reason="zebra")
     ada.sessions.append("chat", "user", "Remember: Okapi Falls has a zebra")
+    ada.pages.build()
+    ada.exchange.export("backup")
 
 
 def state(ada):
@@ -56,7 +58,12 @@ AIMED = {
     "session": "chat",
     "citation": "chat#1",
     "role": "user",
-    "slug": "okapi",
+    **dict.fromkeys(("slug", "page_id"), "okapi"),
+    **dict.fromkeys(("folder", "out_dir", "in_dir"), "backup"),
+    "memory": {"id": "a", "text": "x", "created_at": "2027-01-01T00:00:00Z", "cites": ["chat#1"]},
+    "intake": 1,
+    "review_ids": [1],
+    "targets": ["main"],
     "content": base64.b64encode(lines({"id": HERS, "text": "Mine"})).decode(),
 }
 ALSO = [{}, {"user_id": "ada", "user": "ada", "where": {"user": "ada"}, "forgotten": True}]
@@ -78,7 +85,8 @@ def try_every_route(served, token):
                 how = {"params": {name: each for name, each in arguments.items() if name != "where"}}
             reply = served.request(token, endpoint.method, path, **how)
             assert reply.status_code < 500, (path, reply.text)
-            yield endpoint, f"{reply.headers} {reply.text}".lower()
+            file = reply.json().get("content", "") if endpoint.path.endswith("download") else ""
+            yield endpoint, f"{reply.headers} {reply.text} {base64.b64decode(file)}".lower()
 
 
 @pytest.mark.parametrize("rights", [{"user": "bob"}, {"agent": "bot"}, {"heads": ["other"]}], ids=str)
@@ -99,6 +107,7 @@ def test_the_same_requests_do_show_ada_her_things_and_a_read_token_changes_nothi
     replies = list(try_every_route(served, served.token(user="ada", write=False)))
     showing = {each.path.removeprefix("/api/v1/") for each, reply in replies if "zebra" in reply}
     assert showing >= {"recall", "memories", "history", "diff", "usage.of", "graph.show", "sessions.read"}
+    assert showing >= {"pages.list", "exchange.download", "sessions.evidence", "context"}
     assert state(ada) == before
 
 

@@ -21,13 +21,15 @@ from memctl.model.tenant import EVERYONE
 # A tenant may call these. `storage.tenancy` decides what they then see and change.
 _TENANT_READS = """
     capabilities
-    memories.list memories.show memories.blame
-    search.recall
+    memories.list memories.show memories.named memories.parents memories.blame
+    search.recall agents.context
+    pages.list pages.show pages.log pages.named_in
+    exchange.download
     history.log history.graph history.diff
     heads.list heads.tags
     graph.show graph.named_in graph.overview
     usage.of usage.stats
-    sessions.list sessions.show sessions.window sessions.read sessions.search
+    sessions.list sessions.show sessions.window sessions.read sessions.search sessions.evidence
 """
 _TENANT_WRITES = """
     memories.remember memories.remember_each memories.edit memories.retag memories.pin memories.unpin
@@ -36,13 +38,15 @@ _TENANT_WRITES = """
     graph.edge graph.remove_edge
     usage.feedback
     sessions.append sessions.summarize
-    imports.upload
+    pages.build pages.edit pages.delete
+    imports.upload exchange.export exchange.load
 """
 # These tell of the whole store or change it for everyone.
 _OWNER_READS = """
     status
     mounts.status
     operations.log
+    intake.plan intake.list intake.show intake.reviews intake.auto
     config.list config.get
 """
 _OWNER_WRITES = """
@@ -51,6 +55,7 @@ _OWNER_WRITES = """
     merges.merge merges.cherry_pick
     mounts.mount mounts.unmount mounts.unmount_all mounts.reset mounts.switch
     operations.undo
+    intake.run intake.retry intake.abandon intake.accept intake.reject intake.auto_on intake.auto_off
     graph.rebuild
     config.tune
 """

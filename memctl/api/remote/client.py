@@ -17,15 +17,19 @@ from memctl.model.tenant import Tenant
 from memctl.model.versions import PLAIN_WRITE, Write
 
 if TYPE_CHECKING:
+    from memctl.api.agents import Agents
     from memctl.api.config import Config
+    from memctl.api.exchange import Exchange
     from memctl.api.graph import Graph
     from memctl.api.heads import Heads
     from memctl.api.history import History
     from memctl.api.imports import Imports
+    from memctl.api.intake import Intake
     from memctl.api.memories import Memories, Remembered
     from memctl.api.merges import Merges
     from memctl.api.mounts import Mounts
     from memctl.api.operations import Operations
+    from memctl.api.pages import Pages
     from memctl.api.search import Search
     from memctl.api.sessions import Sessions
     from memctl.api.status import Status
@@ -75,6 +79,10 @@ class Client:
     usage: "_Group[Usage]" = _Group()
     sessions: "_Group[Sessions]" = _Group()
     imports: "_Group[Imports]" = _Group()
+    exchange: "_Group[Exchange]" = _Group()
+    pages: "_Group[Pages]" = _Group()
+    intake: "_Group[Intake]" = _Group()
+    agents: "_Group[Agents]" = _Group()
     config: "_Group[Config]" = _Group()
 
     def __init__(self, transport: Transport, narrowing: Narrowing | None = None) -> None:

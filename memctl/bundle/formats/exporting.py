@@ -31,7 +31,7 @@ def write_export(
     """`target` is a folder, or a file whose name ends in the format's."""
     is_file = target.suffix.lower() == f".{format}" and format != "okf" and not target.is_dir()
     folder, name = (target.parent, target.name) if is_file else (target, f"memories.{format}")
-    files = dict(_render(format, name, sorted(items, key=lambda item: item.id), notice))
+    files = dict(render(format, name, items, notice))
     try:
         return _replace(folder, files, "okf" if format == "okf" else name, dry_run)
     except OSError as error:
@@ -41,9 +41,11 @@ def write_export(
         ) from None
 
 
-def _render(
-    format: str, name: str, items: Sequence[Item], notice: Callable[[str], None]
+def render(
+    format: str, name: str, items: Iterable[Item], notice: Callable[[str], None]
 ) -> Iterator[tuple[str, bytes]]:
+    """Each file's path and content."""
+    items = sorted(items, key=lambda item: item.id)
     memories = [item for item in items if isinstance(item, Memory)]
     edges = [item for item in items if isinstance(item, Edge)]
     pages = [item for item in items if isinstance(item, Page)]

@@ -9,7 +9,6 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from memctl.api.remote.client import Client
-from memctl.model.errors import NotFound
 from memctl.model.fields import Given
 from memctl.model.filters import Filter
 from memctl.model.items import Memory, Scope
@@ -176,7 +175,7 @@ def forget_named(
     client: Client, external_id: str, agent_id: str | None = None, user_id: str | None = None
 ) -> Deleted:
     """Forget the memory with this user, agent and external id."""
-    return forget_memory(client, _named(client, external_id, agent_id, user_id))
+    return forget_memory(client, client.memories.named(external_id, user=user_id, agent=agent_id).id)
 
 
 def feedback_on_memory(client: Client, id: str, value: Value = "up", reason: str | None = None) -> Rated:
@@ -195,16 +194,6 @@ def feedback_on_named(
     reason: str | None = None,
 ) -> Rated:
     """Feedback on the memory with this user, agent and external id."""
-    return feedback_on_memory(client, _named(client, external_id, agent_id, user_id), value, reason)
-
-
-def _named(client: Client, external_id: str, agent: str | None, user: str | None) -> str:
-    """Leaving out the user means the caller's own or nobody's, never just anyone's."""
-    caller = client.capabilities()
-    owner = user or caller.user, agent or caller.agent
-    for memory in client.memories.list(Filter(external_id=external_id, outdated=True)):
-        if (memory.user, memory.agent) == owner:
-            return memory.id
-    raise NotFound(
-        "no memory has this user, agent and external id", hint="Give all three as they were stored."
+    return feedback_on_memory(
+        client, client.memories.named(external_id, user=user_id, agent=agent_id).id, value, reason
     )

@@ -11,6 +11,7 @@ from memctl.model.filters import Filter
 from memctl.model.hits import Hit, Mode
 from memctl.model.times import parse_time
 from memctl.server.loop_memory.memories import MOST, Limit, Row, row_of
+from memctl.server.loop_memory.wiki import WikiRow, wiki_row
 
 _PREVIEW_CHARACTERS = 240
 _OUTLINE_CHARACTERS = 80
@@ -33,16 +34,6 @@ class EntityRow(Struct, kw_only=True):
     weight: float = 1
     score: float = 1
     kind: str = "entity"
-
-
-class WikiRow(Struct, kw_only=True):
-    slug: str
-    title: str
-    summary: str
-    body: str
-    text: str
-    score: float
-    kind: str = "wiki"
 
 
 class Recalled(Struct, kw_only=True):
@@ -95,11 +86,12 @@ def recall(
         how: Mode = "keyword" if mode == "legacy" else mode
         hits = client.search.recall(q, k=limit, where=where, at=at, min_score=min_score, mode=how)
     entities = client.graph.named_in(q, where=where, at=at) if "entities" in wanted else []
+    pages = client.pages.named_in(q, where=where, at=at) if "wiki" in wanted else []
     return Recalled(
         query=q,
         tokens=q.split(),
         memories=[_hit_row(hit, outline) for hit in hits],
-        wiki=[],
+        wiki=[wiki_row(page) for page in pages[:limit]],
         entities=[
             EntityRow(name=node.name, text=node.name, entity_kind=node.kind, mention_count=node.mentions)
             for node in entities[:limit]
