@@ -24,7 +24,9 @@ S = TypeVar("S", bound=Section)
 
 
 class Access:
-    def __init__(self, caller: Caller, databases: Databases | None = None, places: Places | None = None) -> None:
+    def __init__(
+        self, caller: Caller, databases: Databases | None = None, places: Places | None = None
+    ) -> None:
         self.caller = caller
         self.places = places or Places(caller.env, caller.cwd)
         self.databases = databases or Databases()

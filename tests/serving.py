@@ -11,7 +11,6 @@ from memctl import Client, Store
 from memctl.model.caller import Caller, Listener
 from memctl.server.listening import Server
 
-
 HELLO = {
     "protocolVersion": "2024-11-05",
     "capabilities": {},
@@ -77,5 +76,3 @@ def speaking_mcp(memctl, *flags):
         process.stdin.close()
         assert process.stdout.read() == b""
         assert process.wait() == 0
-
-

@@ -4,13 +4,11 @@ python -m tests.bench.remote [--memories 10000] [--rounds 200] [--clients 16] [-
 """
 
 import argparse
-import asyncio
 import json
-import subprocess
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import mcp
 import urllib3
@@ -40,13 +38,24 @@ def sdk_client(memctl):
     parameters = mcp.StdioServerParameters(
         command=COMMAND[0], args=[*COMMAND[1:], "mcp"], env=memctl.env, cwd=memctl.cwd
     )
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(mcp.Client(parameters)) as client:
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(mcp.Client(parameters)) as client,
+    ):
         yield lambda **arguments: portal.call(client.call_tool, "recall", arguments)
 
 
 def overhead(memctl, queries):
-    with store_of(memctl) as store, server(memctl) as (url, token), speaking_mcp(memctl) as ask, sdk_client(memctl) as sdk:
-        client, pool = Client.connect(url, token), urllib3.PoolManager(headers={"Authorization": f"Bearer {token}"})
+    with (
+        store_of(memctl) as store,
+        server(memctl) as (url, token),
+        speaking_mcp(memctl) as ask,
+        sdk_client(memctl) as sdk,
+    ):
+        client, pool = (
+            Client.connect(url, token),
+            urllib3.PoolManager(headers={"Authorization": f"Bearer {token}"}),
+        )
         calls = {
             "in process": lambda n: store.recall(queries[n], k=K),
             "HTTP, Python client": lambda n: client.recall(queries[n], k=K),

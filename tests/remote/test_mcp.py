@@ -4,7 +4,6 @@ import select
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import mcp
 

@@ -1,8 +1,5 @@
 """Serve memory to an agent over MCP."""
 
-import sys
-from contextlib import redirect_stdout
-
 import click
 
 from memctl.cli.app import App
