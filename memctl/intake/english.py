@@ -8,28 +8,118 @@ _ADVERB = (
 )
 _CLAUSE = r"(?:^|[,;:—–] ?| - |\b(?:so|and|but) )(?:please )?"
 _STANDING = (
-    r"\b(?:from now on|from here on|going forward|in (?:the )?future|from today(?: on)?|henceforth"
-    r"|as a (?:general )?rule|in general)\b"
+    r"\b(?:from now on(?! it)|from here on|going forward(?! with)|from today(?: on)?|henceforth"
+    r"|as a (?:general )?rule)\b|\bin (?:the )?future,? (?:please|always|never|don't|do not|use|ask|run)\b"
+    r"|^(?:please|don't|do not|use|ask)\b.+\bin (?:the )?future\b"
 )
 _RECURRING = (
     rf"\b(?:(?:every|each) (?:other |second |first |last )?(?:{_DAY}|day|night|morning|evening|week|month"
     rf"|quarter|year|sprint|release|\w+ (?:days|weeks|months))|{_DAY}s|weekends|nightly)\b"
 )
-_TROUBLE = (
-    r"(?:forget|forgot|get|got|seem|mix|confuse|end up|have trouble|wonder|thought|knew|wanted|struggle)"
+_ORDER = (
+    r"add|address|allow|answer|ask|assume|avoid|back up|book|branch|build|bump|call|change|check|cite|commit"
+    r"|confirm|convert|copy|create|delete|deploy|disable|do|document|drop|edit|e-?mail|end|explain|expose"
+    r"|follow|force[- ]push|format|give(?! up)|hard-?code|import|include|indent|install|keep|leave|let|link"
+    r"|lint|list|log|make|mention|merge|mock|modify|name|open|pass|pin|prefer"
+    r"|prefix|print|pull|push|put|quote"
+    r"|read|rebase|recommend|refer|release|remove|rename|reply|respond|restart|return|review|rewrite|run|save"
+    r"|schedule|send|set|share|ship|show|sign|skip|sort|spell|squash|start|store|suggest|tag|tell|test|touch"
+    r"|treat|trust|update|upgrade|use|validate|verify|wait|wrap|write"
 )
+# A name, a number or an identifier, by which a statement is about something in particular.
+_NAME = r"(?:(?-i:[A-Z])|[`\d]|\w+[._:@/]\S|(?:pnpm|npm|uv|yarn|zsh|fish|bash|vim|neovim|emacs|pytest)\b)"
 _LESSON = (
-    r"(?:(?:key |the )?lessons?(?: learne?[dt])?|(?:key )?takeaway)(?: (?:for|from) [\w ]{1,30})?\s*[:—–]"
+    r"(?:(?:key |the )?lesson(?:s? learne?[dt])?|(?:key )?takeaway)(?: (?:for|from) [\w ]{1,30})?\s*[:—–]"
 )
 _THING = r"(?!(?:it|that|this|there|here|what|you|he|she|they|i)\b)[\w`'./@-]+(?: [\w`'./@-]+){0,4}?"
 
+_EPISODIC = any_of(
+    r"\b(?:i|we)(?:'ve| have)? learne?[dt] (?:the hard way|that|not to|never to|from .+ is that)\b",
+    r"\b(?:the lesson (?:here )?(?:is|was)|learned the hard way|root cause (?:of .+ )?was)\b",
+    r"^(?:the |one |a )?gotcha(?: is|:)",
+)
+_PROFILE = any_of(
+    rf"\bi {_ADVERB}(?:prefer(?! not to| to (?:finish|wait|start))|dislike|can't stand|cannot stand)\b",
+    r"^i(?:'d| would) (?:much |always )?rather (?:have|you|get|see|read|use)\b",
+    r"^i (?:hate|like|love|dislike|don't like) it when\b|^i (?:want|like) all\b|^my preference is\b",
+    rf"^i(?: {_ADVERB}(?:like|love|hate|enjoy|don't like|do not like)|'m (?:not )?a (?:big )?fan of) "
+    r"(?!(?:it|that|this|these|those|you|your|the|how|what|where|when|to (?:say"
+    r"|ask|bother|help)|\w+ing (?:it|them|you)|mondays)\b)",
+    r"\bi (?:always|never|usually|only|normally|generally) (?:use|write|work"
+    r"|want(?! to)|run|drink|eat|take|book"
+    r"|fly|keep|read|prefer|like|cook|code|buy|pay|travel|start|review|speak|commit|indent|sign)\b",
+    r"^my (?:\w+ )?(?:(?:sur)?name|time ?zone|pronouns|birthday|username|(?:native|first) language"
+    r"|(?:favou?rite|preferred|usual|go-to|default) [\w ]+?|working hours) (?:is|are) ",
+    rf"^my (?:\w+ )?(?:editor|shell|handle|e-?mail(?: address)?|role|manager|os|laptop) is (?:an? )?{_NAME}",
+    r"^my (?:wife|husband|partner|son|daughter|kids?|dog|cat|mother|father|mom|dad|sister|brother)"
+    r"(?:'s (?:name|birthday) is| \w+ is \w+ years| is (?:called|named|allergic|vegan|vegetarian))",
+    r"\bi(?:'m| am) (?:\w+ly )?(?:allergic|vegetarian|vegan|pescatarian|colou?r-?blind|left-handed"
+    r"|diabetic|dyslexic|deaf|(?:lactose|gluten)[- ]\w+|based in|in the \S+ time ?zone"
+    r"|on (?:an? )?(?:mac|macos|linux|windows|ubuntu|arch|debian|fedora)"
+    r"|an? (?:[\w-]+ ){0,3}(?:engineer|developer|designer|scientist|teacher|nurse|doctor|student"
+    r"|manager|researcher|analyst|lawyer|writer|vegetarian|vegan|beginner|lead))\b",
+    r"^i(?:'ve)? (?:now |no longer |mostly |mainly )?(?:live in|go by|work (?:as an?|remotely|from home)"
+    r"|don't (?:eat|drink|drive)|have an? \w+ allergy)\b",
+    r"^i(?:'ve| have)? (?:now |no longer |mostly |mainly |don't )?(?:use|speak|moved to|switched (?:to|from)"
+    rf"|(?:work|code) (?:mostly |mainly )?(?:at|for|in|with)) {_NAME}",
+    rf"{_CLAUSE}call me (?-i:[A-Z])",
+)
+_PROCEDURAL = any_of(
+    _STANDING,
+    rf"{_CLAUSE}(?:(?:you should|you must|we|we should|we must|remember to|make sure to|make sure you) )?"
+    rf"(?:always|never|don't ever|do not ever) (?:{_ORDER})\b",
+    r"^(?!(?:the|my|an?) )[\w -]{2,40} (?:must|should) (?:always|never)\b",
+    r"^(?:all|every|any) [\w -]{2,40} (?:must|needs?|has to|have to|requires?|goes|go)\b(?! is\b)",
+    r"^(?:all|every|any) (?:new|public|future) [\w -]{2,40} should\b"
+    r"|^(?!the )[\w -]{2,40}s must be (?!really|so|very|\w+ing)",
+    r"^(?:(?:whenever|every time|any time|next time) (?:you|i (?:ask|say))\b(?! (?:get|have|can|need|want)\b)"
+    r"|when (?:you )?(?:writ|review|commit|answer|generat|nam|repl|giv|explain|add|creat)\w*"
+    r"|(?:before|after) (?:every|each|any)|next time(?=,))[^,]*, (?!(?:it|i|the|something)\b)",
+    r"\b(?:our|the team's|house|team) (?:\w+ )?(?:convention|policy|rule|standard|style|process)(?: is|:)",
+    r"^(?:rule(?: of thumb)?|convention|policy):|\b(?:that's|is|as per|by) our (?:convention|policy)\b",
+    r"^(?:in|for|on) (?:this|our|all|my) (?:repo\w*|projects?|codebase|team|company),? "
+    r"(?:we|use|all|always|never|don't|tests)\b",
+    r"^(?:please )?(?:stop|quit) (?:using|adding|putting|writing|apologi[sz]ing|suggesting) (?!the\b)",
+    r"^(?:please |let's )?(?:don't|do not|use|avoid|prefer|keep|write|answer)\b.+\b(?:any ?more|ever"
+    r"|by default|everywhere|in (?:this|our|my) (?:\w+ )?(?:repo\w*|projects?"
+    r"|codebase|code)|for (?:all|every)"
+    r"|in everything|when(?:ever)? you (?:write|answer|reply)|(?:your|in) (?:answers|replies|responses))\b",
+    r"^(?:please )?keep (?:your |all )?(?:answers|replies|responses|explanations|commits)\b",
+    r"^we (?:do not|don't) (?:use|allow|deploy|support|commit|merge|store|ship|do)\b",
+    rf"^we {_ADVERB}(?:only )?(?:deploy|release|ship|squash|rebase|follow|require|name|tag|pin|indent)\b",
+)
+_FACT = any_of(
+    r"\bi(?:'ve| have)? (?:decided (?:on|against|to (?:use|go with|switch|stick))|settled on)\b",
+    r"\b(?:we|the team)(?:'ve| have| has| had)? (?:all |finally )?(?:(?:decided|agreed|voted|opted)"
+    r"(?: (?:on|that|for|against|not)\b| to (?!take|call|skip|stop for|try|talk|meet|wait|discuss|go home))"
+    rf"|settled on|standardi[sz]ed on|(?:chose|chosen|picked) {_NAME})",
+    r"^(?:final |the |team )?decision(?: is|:| made)|^(?:decided|agreed):|\b(?:that's final|is settled)\b",
+    r"^(?:we're|we are|we'll|we will) (?:go(?:ing)? with|stick(?:ing)? with|use|switching to|dropping"
+    rf"|standardi[sz]ing on) {_NAME}",
+    rf"^let's (?:standardi[sz]e on|(?:go with|stick with|use) {_NAME}.* (?:for|as) (?:the|our|all))\b",
+    rf"^we {_ADVERB}(?:only |no longer )?(?:use|prefer|host|store|keep|support|target|track|run) "
+    r"(?!(?:the|an?|into|out|\w+ing)\b)",
+    rf"^we(?:'ve| have)? (?:switched|migrated|moved|upgraded) (?:\w+ ){{0,3}}(?:from|to|off) {_NAME}",
+    rf"^(?:our|this (?=project|repo|team|codebase)) ?{_THING} (?:uses?|runs? on|lives? (?:in|at)|targets?"
+    rf"|requires?|is (?:called|named|hosted|written|based|owned)|is (?:(?:in|on|at) )?{_NAME})",
+    rf"^(?!the ){_THING} (?:now |only )?(?:uses|runs on|owns) (?:the \w+ service|{_NAME})",
+    rf"^{_THING} (?:is hosted|is owned by|lives? (?:in|at|under))\b",
+    r"^(?:the |our )?(?:\w+ )?(?:stand-?up|retro|sync|deadline|launch|release"
+    r"|freeze) (?:is (?:now )?(?:at|on)"
+    rf"|(?:has |was )?(?:been )?(?:moved|changed|rescheduled) to) (?:the )?{_NAME}",
+    rf"^(?:the|our) (?:default|main|prod|production|staging|primary|official) \w+ (?:is|are) {_NAME}",
+    rf"^(?:we|our|the|i|\w+s) (?!.*\b(?:fail\w*|crash\w*|hate|was|were|went|\w+ed to)\b).*{_RECURRING}",
+)
+
 ENGLISH = Language(
     lead_in=any_of(
-        r"(?:ok(?:ay)?|alright|right|well|yes|yeah|nope|no|hey|hi|thanks|sorry|wait|great|good|wrong"
+        r"(?:ok(?:ay)?|alright|right|well|yes|yeah|nope|no|hey|hi|thanks|sorry"
+        r"|wait|i told you(?: before)?|great|good|wrong"
         r"|that's (?:wrong|not right|incorrect|outdated)|(?:small |quick )?correction|update|important|note"
-        r"|heads[- ]up|for context|for the record|one more thing|to be clear|again)\s*(?:[,:!.—–]|- )\s*",
+        r"|heads[- ]up|for context|for the record|one (?:more )?thing|to be clear"
+        r"|again)\s*(?:[,:!.—–]|- )\s*",
         r"(?:oh|so|and|also|but|actually|btw|by the way|fyi|just so you know|anyway|honestly)\b[,:]?\s+",
-        r"[\s,:]+",
+        r"[\s,:]+|please note that ",
     ),
     request=any_of(
         r"(?:(?:please|just|(?:can|could) you(?: please)?|i (?:want|need) you to) )*"
@@ -39,6 +129,7 @@ ENGLISH = Language(
         r"(?:\s*[:：]| that\b)?",
         r"(?:please )?(?:(?:save|store|note|write) (?:this|that)(?: down| to memory| for later)?\s*[:：]"
         r"|note (?:to self|for (?:later|next time|the future))\s*[:,]|for future reference\b\s*[:,]?)",
+        r"(?:(?:something|one thing) to remember|(?:add|save|commit) (?:this )?to (?:your )?memory)\s*[:：]",
         _LESSON,
     ),
     lesson=any_of(_LESSON),
@@ -47,7 +138,7 @@ ENGLISH = Language(
         r"that's (?:wrong|not right|incorrect|outdated)",
     ),
     corrected=any_of(
-        rf"^(?:the|our|my) {_THING} (?:is|are|runs?|uses?|lives?)\b.+(?:,| and| but) not\b",
+        rf"^(?:the|our|my) {_THING} (?:is|are|runs?|uses?|lives?)\b.*\s{_NAME}.*(?:,| and| but) not\b",
         rf"^{_THING} (?:is|are) (?:called|named|spelled|owned by|on port|at \d)",
     ),
     introduces_paste=any_of(
@@ -63,13 +154,18 @@ ENGLISH = Language(
         r"|if (?:i|we) (?:were|had|ever|decide\w*|cho\w+|went|used)|whether|used to|kidding|joking|lol|haha"
         r"|jk|undecided|tbd)\b",
         r"\b(?:haven't|hasn't|not|never|nobody|no one|yet to)(?: \w+){0,2} (?:decided?|agreed?)\b",
+        # Reports of trouble are about the present task.
+        r"\b(?:and|but|then) (?:now )?(?:it |they )?(?:just |still )?(?:hangs"
+        r"|crash|fail|complain|break|throw)",
+        r"\b(?:too (?:much|many|slow|long)|ugh|argh|line \d+|keeps? \w+ing|i get an?|for some reason)\b",
+        r"(?:,|\bso|\band) (?:update|fix|print|check|implement|rerun|retry|hold on|try)\b(?: it| that|\W*$)",
         r"\b(?:says?|said|claims?|wrote|according to|apparently)\b",
         r"^(?:translate|proofread|rewrite|rephrase|summari[sz]e|explain|write (?:a|an|me)|add a|draft)\b",
     ),
     dangling=any_of(
         r"^(?:it|it's|that|that's|these|those|they|he|she|this(?! (?:project|repo\w*|team|codebase)))\b",
         r"\b(?:prefer|like|love|hate|do|use|with|for|chose|on|want|say) (?:it|that|this|these|those|them)"
-        r"(?: (?:one|way|again|better|more|instead|version|approach|idea))?\s*(?:[.,!]|$|(?:when|if) )",
+        r"(?: (?:one|way|again|better|more|instead|version|approach|idea))?\s*(?:[.,!]|$)",
         r"\b(?:the (?:first|second|third|last|other|former|latter|\w+er) (?:one"
         r"|option|version|approach|draft)"
         r"|the \w+ one|the (?:former|latter)|option (?:\w|one|two)|your (?:\w+ )?(?:version|suggestion|idea"
@@ -80,93 +176,11 @@ ENGLISH = Language(
         r"|temporar\w+|just this once|for once|in a (?:sec|second|minute|bit)|in \w+ minutes|earlier|so far"
         r"|(?:(?:this|that) (?:time|one|once|morning|afternoon|evening|week|run|task|case|file|function|line"
         r"|test|pr|commit|branch|change|bug|error|script|reply|answer|session|chat|draft|step|part))"
-        r"|here|yet|when you're done|never ?mind|(?:is|are) (?:down|broken|failing|stuck|red|green))\b",
+        r"|(?:next|previous) step|your (?:change|fix|patch)|\w+ minutes\W*$"
+        r"|minutes? ago|we're just|only have|take a break|lunch|^here|(?:right"
+        r"|just|only|in|over|it|this) here"
+        r"|yet|when you're done|never ?mind|(?:is|are) (?:down|broken|failing|stuck|red|green))\b",
     ),
     standing=any_of(_STANDING, r"\bnext time\b"),
-    lasting=(
-        (
-            "episodic",
-            any_of(
-                r"\b(?:i|we)(?:'ve| have)? learne?[dt] (?:the hard way|that|not to|never to|to)\b",
-                r"\b(?:the lesson (?:is|was)|learned the hard way|root cause (?:of .+ )?was)\b",
-            ),
-        ),
-        (
-            "profile",
-            any_of(
-                rf"\bi {_ADVERB}(?:prefer|dislike|can't stand|cannot stand|favou?r)\b",
-                rf"^i {_ADVERB}(?:like|love|hate|enjoy|don't like|do not like) "
-                r"(?!(?:it|that|this|these|those|you|the|how|what|where|to (?:say|ask|bother)|mondays)\b)",
-                rf"\bi (?:always|never|usually|only|normally|generally) (?!{_TROUBLE}\b|\w+ed\b)"
-                r"(?:use|write|work|want|run|drink|eat|take|book|fly|keep|read|prefer|like|cook|code|buy|pay"
-                r"|travel|start|do|review|speak|commit|indent|sign)\b",
-                r"^my (?:\w+ )?(?:name|time ?zone|pronouns|birthday|editor|shell|username|handle|e-?mail"
-                r"(?: address)?|(?:native|first) language|role|job|manager|os|preference|budget"
-                r"|(?:favou?rite|preferred|usual|go-to|default|main) [\w ]+?|working hours) (?:is|are) ",
-                r"^my (?:wife|husband|partner|son|daughter|kids?|dog|cat|mother"
-                r"|father|mom|dad|sister|brother)"
-                r"(?:'s (?:name|birthday) is| \w+ is \w+ years| is (?:called"
-                r"|named|allergic|vegan|vegetarian))",
-                r"\bi(?:'m| am) (?:\w+ly )?(?:allergic|vegetarian|vegan"
-                r"|pescatarian|colou?r-?blind|left-handed"
-                r"|diabetic|dyslexic|deaf|(?:lactose|gluten)[- ]\w+|based in|in the \S+ time ?zone"
-                r"|an? (?:[\w-]+ ){0,3}(?:engineer|developer|designer|scientist|teacher|nurse|doctor|student"
-                r"|manager|researcher|analyst|lawyer|writer|vegetarian|vegan|beginner|lead)\b)",
-                r"^i (?:now )?(?:live in|work (?:at|as|for|remotely|from|in)|go by|use|(?:have )?moved to"
-                r"|switched (?:to|from)|don't (?:eat|drink|drive|use|work)|have an? \w+ allergy)\b",
-                rf"{_CLAUSE}call me (?!(?:when|back|if|at|later|on|after|crazy|old)\b)",
-            ),
-        ),
-        (
-            "procedural",
-            any_of(
-                _STANDING,
-                rf"{_CLAUSE}(?:(?:you should|you must|we|we should|remember to|make sure to|make sure you) )?"
-                rf"(?:always|never|don't ever|do not ever) (?!(?:{_TROUBLE}|mind"
-                r"|again|been|seen|heard|had|have"
-                r"|said|saw|did|a|the|good|happy|nice|fun|gonna|\w+ed|\w+ing|\w+[^su]s)\b)",
-                r"\b(?:must|should) (?:always|never)\b",
-                r"^(?:all|every|each|any) [\w -]{2,40} (?:must|should|needs?"
-                r"|has to|have to|requires?|goes|go)\b",
-                r"^[\w -]{2,40}s (?:must|require) ",
-                r"^(?:whenever|every time|any time|next time|when) you (?!(?:get a|have a|are|can|finish)\b)"
-                r"[^,]+, (?!(?:it|i|the|something)\b)",
-                r"\b(?:our|the team's|house|team) (?:\w+ )?(?:convention|policy|rule|standard|style|process)"
-                r"(?: is|:)",
-                r"^(?:rule(?: of thumb)?|convention|policy):",
-                r"^(?:in|for|on) (?:this|our|all|my) (?:repo\w*|projects?|codebase|team|company),? "
-                r"(?:we|use|all|always|never|don't|tests)\b",
-                r"^(?:please )?(?:stop|quit) (?:using|adding|putting|writing"
-                r"|apologi[sz]ing|suggesting|asking)\b",
-                r"^(?:please )?(?:don't|do not|use)\b.+\b(?:any ?more|ever|by default|everywhere"
-                r"|in (?:this|our) (?:repo\w*|project|codebase)|for (?:all|every))\b",
-                r"^we (?:do not|don't) (?:use|allow|deploy|support|commit|merge|store|ship|do)\b",
-                rf"^we {_ADVERB}(?:only )?(?:deploy|release|ship|squash|rebase"
-                r"|follow|require|name|tag|pin)\b",
-            ),
-        ),
-        (
-            "fact",
-            any_of(
-                r"\b(?:we|i|the team)(?:'ve| have| has| had)? (?:all |finally )?(?:decided|agreed|settled on"
-                r"|standardi[sz]ed on|chose|chosen|opted)\b(?! (?:to (?:take|call"
-                r"|skip|go home|stop for|try)))",
-                r"^(?:final |the |team )?decision(?: is|:| made)|^(?:decided|agreed):",
-                r"^(?:we're|we are|we'll|we will) (?:going with|go with|sticking with|stick with|switching"
-                r"|standardi[sz]ing|dropping|migrating)\b",
-                r"^let's (?:standardi[sz]e on|(?:go|stick) with .+ (?:for|as) (?:the|our|all))\b",
-                rf"^we {_ADVERB}(?:only |no longer )?(?:use|prefer|host|store|keep"
-                r"|support|target|track|run)\b"
-                r"(?! (?:into|out|getting|seeing|hitting|going)\b)",
-                r"^we(?:'ve| have)? (?:switched|migrated|moved) (?:\w+ ){0,3}(?:from|to|off)\b",
-                rf"^(?:our|this (?=project|repo|team|codebase)) ?{_THING} (?:uses?|runs? on|lives? (?:in|at)"
-                r"|targets?|requires?|is (?:called|named|hosted|written|based|owned|in|on|at))\b",
-                rf"^{_THING} (?:now |only )?(?:uses|runs on|listens on|is hosted"
-                r"|is owned by|lives (?:in|at)|owns)\b",
-                r"^(?:the |our )?(?:\w+ )?(?:stand-?up|retro|sync|meeting|deadline|launch|release|freeze)"
-                r" (?:is (?:now )?(?:at|on)|(?:has |was )?(?:been )?(?:moved|changed|rescheduled) to) ",
-                rf"^(?:we|our|the|i|\w+s) (?!.*\b(?:fail\w*|crash\w*|hate|was|were)\b).*{_RECURRING}",
-            ),
-        ),
-    ),
+    lasting=(("episodic", _EPISODIC), ("profile", _PROFILE), ("procedural", _PROCEDURAL), ("fact", _FACT)),
 )

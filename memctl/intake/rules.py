@@ -13,17 +13,19 @@ from memctl.intake.wording import CHANGE
 from memctl.model.credentials import REDACTED
 from memctl.model.intakes import Candidate, Kind
 from memctl.model.terms import content_terms
-from memctl.model.turns import Turn, count_tokens
+from memctl.model.turns import Role, Turn, count_tokens
 from memctl.sessions.prose import sentences
 
 ASKED_FOR = 0.7
 _LONGEST_STATEMENT = 70
-_LONGEST_REQUEST = 250
+_LONGEST_REQUEST = 1000
+_MOST_LISTED = 50
 # A longer turn is mostly pasted material, whose sentences are not the user's own.
 _LONGEST_OWN_TURN = 500
 _OPENER = re.compile(r"(?:an?|all|always|do|don|every|from|i|if|in|my|never|our|the|use|we|when)(?:'\w+)?")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.MULTILINE)
+_LIST_ITEM = re.compile(r"^[ \t]*(?:[-*]|\d+[.)]) ", re.MULTILINE)
 _QUOTATION = re.compile(r'"[^"]{20,}"|“[^”]{8,}”|「[^」]{8,}」')
 _NOT_PROSE = re.compile(r"[{}]|;\Z|\A(?:\$|//|\w*(?:Error|Exception)\b|(?i:error|warning|fatal|todo)\b\S*:)")
 _OPT_OUT = re.compile(
@@ -35,60 +37,77 @@ _OPT_OUT = re.compile(
 
 def distil(turn: Turn) -> Iterator[Candidate]:
     text = _QUOTED_LINE.sub("", turn.text)
-    if _OPT_OUT.search(text.replace("’", "'")):
+    if _OPT_OUT.search(_plain(text)):
         return
     found = sentences(text)
-    only_requests = turn.role != "user" or turn.tokens > _LONGEST_OWN_TURN
-    asked = corrects = pasted = False
+    corrects = any(_language(each).correction.match(_plain(each)) for each in (text, *found))
+    requested = dict(_requests(found, turn.role, is_list=bool(_LIST_ITEM.search(text))))
+    is_own = turn.role == "user" and turn.tokens <= _LONGEST_OWN_TURN
     for index, sentence in enumerate(found):
-        language = chinese.CHINESE if _HAN.search(sentence) else english.ENGLISH
-        plain = sentence.replace("’", "'")
-        corrects = corrects or bool(language.correction.match(plain))
-        start = _after(language.lead_in, plain, 0)
-        request = (language.request if turn.role == "user" else language.lesson).match(plain, start)
-        if request or asked:
-            statement = sentence[_after(language.lead_in, plain, request.end() if request else start) :]
-            if request and not statement.strip(" .!。！"):
-                # "Remember this:" points forward, and "Remember that." back.
-                asked = sentence.endswith((":", "：")) or index == 0
-                statement = "" if asked else found[index - 1]
-            else:
-                asked = asked and bool(re.search(r"^\s*(?:[-*]|\d+[.)])\s", text, re.MULTILINE))
-            if request and request[0].lower().startswith(("can", "could")):
-                statement = statement.rstrip("?")
-            kind = _requested(statement, language, plainly=not request or request[0].rstrip()[-1] in ":：")
-            importance = ASKED_FOR
-        elif only_requests or pasted:
-            continue
+        language = _language(sentence)
+        statement = requested.get(index) or _without_lead_in(sentence)
+        if index in requested:
+            kind = (language.kind_of(_plain(statement)) or "fact") if requested[index] else None
         else:
-            statement, importance = sentence[start:], 0.5
-            kind = _stated(statement.replace("’", "'"), language, corrects)
-            pasted = bool(language.introduces_paste.search(plain))
+            kind = _stated(_plain(statement), language, corrects) if is_own else None
+            is_own = is_own and not language.introduces_paste.search(sentence[: 4 * _LONGEST_STATEMENT])
         if kind and REDACTED not in statement:
             yield Candidate(
                 text=_tidied(statement),
                 kind=kind,
                 turns=(turn.number,),
-                importance=importance,
+                importance=ASKED_FOR if index in requested else 0.5,
                 corrects=corrects or bool(CHANGE.search(statement)),
             )
 
 
-def _after(pattern: re.Pattern[str], text: str, start: int) -> int:
-    while (found := pattern.match(text, start)) and found.end() > start:
+def _requests(found: list[str], role: Role, *, is_list: bool) -> Iterator[tuple[int, str]]:
+    """What each sentence was asked to be kept as; empty where the request is not worth granting."""
+    for index, sentence in enumerate(map(_without_lead_in, found)):
+        language = _language(sentence)
+        request = (language.request if role == "user" else language.lesson).match(_plain(sentence))
+        if not request:
+            continue
+        rest = sentence[request.end() :]
+        if not rest.strip(" .!。！"):
+            # "Remember this:" points forward, and "Remember that." back.
+            forward = sentence.endswith((":", "：")) or index == 0
+            meant = range(index + 1, len(found))[: _MOST_LISTED if is_list else 1] if forward else [index - 1]
+            yield index, ""
+            yield from ((each, _granted(found[each], plainly=forward)) for each in meant)
+        elif rest.startswith(",") and request[0].lower() == "remember":
+            # A figure of speech more often than a request.
+            statement = _without_lead_in(rest)
+            yield index, statement if _stated(_plain(statement), language, corrects=False) else ""
+        else:
+            is_polite = request[0].lower().startswith(("can", "could"))
+            plainly = request[0].endswith((":", "："))
+            yield index, _granted(rest.rstrip("?") if is_polite else rest, plainly=plainly)
+
+
+def _granted(asked: str, *, plainly: bool) -> str:
+    """After "remember:" anything goes. After "remember that", a question or a passing matter does not."""
+    statement = _without_lead_in(asked)
+    language = _language(statement)
+    if count_tokens(statement) > _LONGEST_REQUEST or not content_terms(statement):
+        return ""
+    objections = () if plainly else (language.doubtful, language.dangling, language.passing)
+    return "" if any(each.search(_plain(statement)) for each in objections) else statement
+
+
+def _language(text: str) -> Language:
+    return chinese.CHINESE if _HAN.search(text) else english.ENGLISH
+
+
+def _plain(text: str) -> str:
+    return text.replace("’", "'")
+
+
+def _without_lead_in(sentence: str) -> str:
+    lead_in, plain, start = _language(sentence).lead_in, _plain(sentence), 0
+    while found := lead_in.match(plain, start):
         start = found.end()
-    return start
-
-
-def _requested(statement: str, language: Language, *, plainly: bool) -> Kind | None:
-    """After "remember:" anything goes. After "remember to", a passing chore does not."""
-    if not content_terms(statement) or count_tokens(statement) > _LONGEST_REQUEST:
-        return None
-    if not plainly and (language.doubtful.search(statement) or language.dangling.search(statement)):
-        return None
-    if not plainly and language.passing.search(statement):
-        return None
-    return language.kind_of(statement) or "fact"
+    return sentence[start:]
 
 
 def _stated(statement: str, language: Language, corrects: bool) -> Kind | None:
