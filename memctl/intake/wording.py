@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from memctl.model.terms import content_terms, fold, index_terms
+from memctl.model.terms import content_terms, fold
 
 Relation = Literal["repeats", "replaces", "refines"]
 
@@ -42,7 +42,7 @@ _DISPLACED = re.compile(r"(?:\binstead of|\brather than|, not|而不是|,不是|
 class _Words(NamedTuple):
     plain: str
     words: list[str]
-    """In order, stemmed, and without filler or negation. A value starts with `=`."""
+    """In order, without a plural's ending, filler or negation. A value starts with `=`."""
     negated: bool
     subject: frozenset[str]
 
@@ -54,6 +54,8 @@ def relation(new: str, old: str, *, corrects: bool) -> Relation | None:
     if not (ours.words and theirs.words):
         return None
     if ours.words == theirs.words:
+        if ours.negated and theirs.negated:
+            return "repeats" if _denied(ours) == _denied(theirs) else None
         return "repeats" if ours.negated == theirs.negated else "replaces"
     if not _ADDS.search(ours.plain) and _replaces(ours, theirs, corrects or bool(CHANGE.search(new))):
         return "replaces"
@@ -64,6 +66,10 @@ def relation(new: str, old: str, *, corrects: bool) -> Relation | None:
 def overlap(one: str, other: str) -> float:
     first, second = _words(one).subject, _words(other).subject
     return len(first & second) / max(1, len(first | second))
+
+
+def _denied(statement: _Words) -> list[list[str]]:
+    return [_words(part).words for part in _NEGATION.split(statement.plain)]
 
 
 def _replaces(ours: _Words, theirs: _Words, is_change: bool) -> bool:
@@ -97,11 +103,7 @@ def _words(text: str) -> _Words:
     plain = " ".join(fold(text).replace("’", "'").split()).rstrip(".!。")
     bare = _FILLER.sub(" ", _NEGATION.sub(" ", plain))
     words = [
-        f"={found[0].replace(' ', '').removesuffix('s')}" if found["value"] else _stem(found[0])
+        f"={found[0].replace(' ', '').removesuffix('s')}" if found["value"] else found[0].removesuffix("s")
         for found in _TOKEN.finditer(bare)
     ]
     return _Words(plain, words, bool(_NEGATION.search(plain)), frozenset(content_terms(plain)))
-
-
-def _stem(word: str) -> str:
-    return next(iter(index_terms(word)), word) if word.isalpha() else word

@@ -1,9 +1,10 @@
 """The time and memory that a large transcript takes, and what one more turn costs.
 
-    python -m tests.bench.ingest [--megabytes 200] [--result-bytes 40000]
+    python -m tests.bench.ingest [--megabytes 200] [--result-bytes 40000] [--no-model]
 
 The transcript is in Claude Code's layout: a prompt, a tool's call, its result and a reply, over and over.
-Smaller results make more turns. Each run is a whole `memctl ingest` process, embedding included.
+Smaller results make more turns. Each run is a whole `memctl ingest` process, embedding included
+unless --no-model leaves the vectors for later.
 """
 
 import argparse
@@ -60,8 +61,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=200)
     parser.add_argument("--result-bytes", type=int, default=40_000)
+    parser.add_argument("--no-model", action="store_true")
     arguments = parser.parse_args()
     with scratch_store(MEMCTL_NO_DAEMON="1") as memctl:
+        if arguments.no_model:
+            memctl = memctl.using(HF_HUB_CACHE=str(memctl.cwd), HF_HUB_OFFLINE="1")
         path = memctl.cwd / "large.jsonl"
         write_transcript(path, arguments.megabytes * 10**6, arguments.result_bytes)
         first, later = measured(memctl, path), []

@@ -87,7 +87,7 @@ def test_turns_said_while_it_was_off_are_never_taken(memctl, both):
     memctl.run("intake", "auto", "off")
     say(memctl, "I prefer tea")
     with memctl.open() as store:
-        assert store.intake.auto_on(["main"], unless_chosen=True).targets == []
+        assert store.intake.auto_on(["main"], scope="user", unless_chosen=True).targets == []
     memctl.run("intake", "auto", "on", "--targets", "main")
     say(memctl, "I prefer tabs")
     memctl.run("intake", "auto", "run", "--now")

@@ -1,5 +1,5 @@
 import json
-import threading
+import socket
 import time
 
 import pytest
@@ -95,12 +95,11 @@ def test_retry_after_is_waited_for(memctl, model):
     assert time.monotonic() - start >= 1 and len(model.requests) == 2
 
 
-def test_a_silent_server_times_out(memctl, model):
-    released = threading.Event()
-    model.replies = [lambda _: released.wait(60) and completion([])]
+def test_a_silent_server_times_out(memctl):
     memctl.run("config", "set", "llm.timeout_seconds", "0.2")
-    assert "in time" in failure(memctl)
-    released.set()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        memctl.run("config", "set", "llm.url", f"http://127.0.0.1:{silent.getsockname()[1]}/v1")
+        assert "in time" in failure(memctl)
 
 
 def test_a_server_that_refuses_formats_is_asked_without_one(memctl, model):

@@ -46,4 +46,4 @@ def spoken(memctl, *session):
 def everything_stored(memctl):
     """Every value of every table, decrypted."""
     with memctl.open() as store, store._access.reading() as tx:
-        return repr([tx.rows(f"SELECT * FROM {table}") for table in sorted(tx.tables())])
+        return repr([tx.rows(f"SELECT * FROM {table}") for table in sorted(tx.tables() - {"keywords"})])

@@ -105,7 +105,7 @@ class Reader:
             if len(line) - ended - line.endswith(b"\r\n") > limits.TRANSCRIPT_LINE_BYTES:
                 raise limits.too_long("the line", limits.TRANSCRIPT_LINE_BYTES).at(self._place)
             record = None if line.isspace() else self._parsed(line)
-            if record is _BROKEN and not ended:
+            if record is _BROKEN and not ended and line.removeprefix(codecs.BOM_UTF8).lstrip()[:1] == b"{":
                 self.waits = True
                 break
             if record is _BROKEN:
