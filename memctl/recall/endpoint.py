@@ -19,7 +19,8 @@ T = TypeVar("T")
 CONNECT_SECONDS = 5.0
 ATTEMPTS = 4
 REPLY_BYTES = 32 * MIB
-_WORTH_RETRYING = (429, 502, 503, 504)
+_WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
+_OUT_OF_CREDIT = re.compile(rb"insufficient_quota|credit_balance_exhausted")
 _HINTS = {
     400: "Check the model's name.",
     401: "Check the key, and the name of the variable that holds it.",
@@ -41,13 +42,15 @@ class Endpoint:
         self.host = self._url.netloc.decode()
 
     def post(self, path: str, body: object, reply: type[T], *, seconds: float) -> T:
-        """Raises `ModelUnavailable`. `seconds` covers retries too."""
+        """Raises `ModelUnavailable`, whose `details` is a refusal's status. `seconds` covers retries too."""
         deadline = time.monotonic() + seconds
         attempt = 1
         while True:
             response, content = self._send(path, body, deadline)
             if response.is_success:
                 return self._decoded(content, reply)
+            if response.status_code == 429 and _OUT_OF_CREDIT.search(content):
+                raise self._failure("says that the account has no credit left", "Check its billing.")
             pause = _retry_after(response, default=2 ** (attempt - 2))
             hopeless = attempt == ATTEMPTS or time.monotonic() + pause >= deadline
             if hopeless or response.status_code not in _WORTH_RETRYING:
@@ -100,9 +103,11 @@ class Endpoint:
         status = response.status_code
         # Following a redirect would hand the text to a host that the user did not choose.
         hint = "Configure the URL that it redirects to." if response.is_redirect else _HINTS.get(status)
-        return self._failure(
+        refusal = self._failure(
             f"answered {status} {httpx.codes.get_reason_phrase(status)}", hint or "Try again later."
         )
+        refusal.details = status
+        return refusal
 
     def _failure(
         self, what: str, hint: str = "Check the URL, and that the server is running."
