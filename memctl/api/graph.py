@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from msgspec import Struct
+from pyroaring import BitMap
 
 from memctl.api.group import Group
 from memctl.history import edges
@@ -14,24 +14,13 @@ from memctl.model import limits
 from memctl.model.diff import Outcome
 from memctl.model.entities import entity_key
 from memctl.model.errors import WrongUsage
-from memctl.model.facets import entity_keys
 from memctl.model.filters import EVERYTHING, Filter
 from memctl.model.neighbourhood import Neighbourhood, Node
 from memctl.model.versions import PLAIN_WRITE, Write
+from memctl.recall.entity_index import Rebuilt, mend
 from memctl.recall.graph import VisibleGraph
 from memctl.recall.neighbourhood import named_nodes, neighbourhood, overview
-from memctl.storage import entities, facets, revisions, tenancy
-from memctl.storage.transaction import Lane
-
-
-class Rebuilt(Struct, frozen=True, kw_only=True):
-    """Over all history. `added` and `removed` count the mentions that the index had wrong."""
-
-    entities: int
-    mentions: int
-    added: int
-    removed: int
-    dry_run: bool
+from memctl.storage import facets, tenancy
 
 
 class Graph(Group):
@@ -95,27 +84,6 @@ class Graph(Group):
 
     def rebuild(self, *, dry_run: bool = False) -> Rebuilt:
         """Extract the entities of every revision again. It makes no version, and edges stay as they are."""
-        # Extraction takes the time, so it is done before other writers are kept waiting.
         with self._access.reading() as tx:
-            numbers = range(1, facets.latest_revision(tx) + 1)
-            wanted: set[tuple[str, int]] = set()
-            with self._access.progress("Extracting entities", len(numbers)) as advance:
-                for n, item in revisions.stream(tx, numbers):
-                    wanted.update((key, n) for key in entity_keys(item))
-                    advance(1)
-            held = entities.entries(tx)
-        with self._access.writing(dry_run=dry_run, lane=Lane.ALONE) as tx:
-            missing = wanted - held
-            # What was purged meanwhile must not come back.
-            items = revisions.items(tx, {n for _, n in missing})
-            entities.add(tx, [(key, n) for key, n in missing if n in items and key in entity_keys(items[n])])
-            entities.remove(tx, held - wanted)
-            if wanted != held:
-                tx.new_generation()
-        return Rebuilt(
-            entities=len({key for key, _ in wanted}),
-            mentions=len(wanted),
-            added=len(missing),
-            removed=len(held - wanted),
-            dry_run=dry_run,
-        )
+            numbers = BitMap(range(1, facets.latest_revision(tx) + 1))
+        return mend(self._access, numbers, dry_run=dry_run)

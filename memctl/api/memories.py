@@ -13,6 +13,7 @@ from memctl.history.draft import Draft
 from memctl.history.listing import newest_first, once_held
 from memctl.history.lookup import find_memory, locate
 from memctl.history.remains import notice_what_remains
+from memctl.history.repeats import forget_too
 from memctl.history.resolve import resolve, views_to_read
 from memctl.history.selection import head_named, in_session, views_at_hand
 from memctl.history.transfer import Transferred, copy_memories, move_memories
@@ -196,6 +197,7 @@ class Memories(Group):
     def _forget(self, remove: Callable[[Draft], None], write: Write) -> Outcome:
         def change(draft: Draft) -> None:
             remove(draft)
+            forget_too(draft)
             if not write.dry_run:
                 notice_what_remains(draft)
 

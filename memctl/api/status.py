@@ -16,6 +16,7 @@ from memctl.model.mounts import MountScope, MountStatus
 from memctl.model.notes import Note
 from memctl.prompts.status import status_notes as hook_notes
 from memctl.recall import model_status
+from memctl.sleep import status as sleep_status
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 from memctl.upkeep import keys
@@ -61,6 +62,7 @@ def _notes(access: Access, tx: Transaction) -> Iterator[Note]:
     """Each feature's part must cost the same in a store of any size."""
     yield from keys.status_notes(access, tx)
     yield from model_status.status_notes(access, tx)
+    yield from sleep_status.status_notes(access, tx)
     yield from intake_status.status_notes(access, tx)
     yield from hook_notes(access, tx)
     yield from bundle_notes(access, tx)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pyroaring import AbstractBitMap
 
+from memctl.history import repeats
 from memctl.history.draft import Draft
 from memctl.history.lookup import find_memory, locate
 from memctl.history.views import view_of
@@ -38,6 +39,8 @@ def store_memory(draft: Draft, memory: Memory, existing: Memory | None) -> Statu
     if memory == existing:
         return "unchanged"
     draft.put(memory)
+    if existing and existing.text != memory.text:
+        repeats.release(draft, memory)
     return "updated" if existing else "created"
 
 

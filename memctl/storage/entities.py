@@ -32,8 +32,10 @@ def citing(tx: Transaction, memory_ids: Collection[str]) -> BitMap:
     return tx.numbers(sql, list(memory_ids))
 
 
-def entries(tx: Transaction) -> set[tuple[str, int]]:
-    return set(tx.stream("SELECT value, revision FROM facets WHERE name = 'entity'"))
+def entries(tx: Transaction, among: AbstractBitMap) -> set[tuple[str, int]]:
+    return set(
+        tx.stream("SELECT value, revision FROM facets WHERE name = 'entity' AND revision IN (?*)", among)
+    )
 
 
 def add(tx: Transaction, entries: Iterable[tuple[str, int]]) -> None:

@@ -3,6 +3,7 @@
 import msgspec
 from pyroaring import BitMap
 
+from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 
 
@@ -26,6 +27,13 @@ def record(tx: Transaction, model: VectorModel) -> None:
 
 def still_awaiting(tx: Transaction, among: BitMap) -> BitMap:
     return tx.numbers("SELECT revision FROM awaiting_vectors WHERE revision IN (?*)", among)
+
+
+def share(tx: Transaction, source: int, target: int) -> None:
+    """Give a revision the vectors of another with the same text, which takes no model."""
+    if made := tx.row("SELECT parts, words FROM vectors WHERE revision = ?", source):
+        signs = tx.rows("SELECT signs FROM vector_signs WHERE revision = ? ORDER BY n", source)
+        vectors.add(tx, target, made[0], [each for (each,) in signs], made[1])
 
 
 def replace(tx: Transaction, model: VectorModel) -> None:

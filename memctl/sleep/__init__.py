@@ -1,0 +1,1 @@
+"""cognitive-sleep: one file for each stage, and `run.py` to take them in order."""

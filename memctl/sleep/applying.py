@@ -1,0 +1,58 @@
+"""Turning decisions into a version. Other writers went on while they were made, so each is checked again."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from pyroaring import BitMap
+
+from memctl.history.draft import Draft
+from memctl.history.repeats import merged
+from memctl.model.sleep import DROPS
+from memctl.sleep.dropping import drops, evidence_among
+from memctl.sleep.night import Night
+from memctl.sleep.score import scored
+from memctl.storage import decisions, revisions, vector_model
+from memctl.storage.decisions import Decision
+from memctl.storage.transaction import Transaction
+
+
+def carry_out(draft: Draft, night: Night, found: Sequence[Decision]) -> list[Decision]:
+    """`night` looks at the head as it is now. Returns what was done."""
+    tx = draft.tx
+    going = BitMap(each.revisions[0] for each in found if each.kind in DROPS) & night.held
+    done = drops(night, scored(tx, going, night.settings, night.now))
+    dropped = BitMap(each.revisions[0] for each in done)
+    draft.live -= dropped
+    merges = [each for each in found if each.kind == "merge"]
+    evidence = evidence_among(night, {repeat for each in merges for repeat in each.ids[1:]}, dropped)
+    memories = revisions.memories(tx, BitMap(n for each in merges for n in each.revisions))
+    for merge in merges:
+        untouched = all(n in night.current for n in merge.revisions) and evidence.isdisjoint(merge.ids[1:])
+        if untouched and not night.refusals.part("merge", merge.ids[0], merge.ids[1:]):
+            kept, *repeats = (memories[n] for n in merge.revisions)
+            new = revisions.put(tx, merged(kept, repeats))
+            draft.live.remove(merge.revisions[0])
+            draft.live.add(new)
+            vector_model.share(tx, merge.revisions[0], new)
+            done.append(merge)
+    return done
+
+
+def summary(done: Sequence[Decision]) -> str:
+    counts = {kind: sum(each.kind == kind for each in done) for kind in (*DROPS, "merge")}
+    said = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+    return f"cognitive-sleep: {said or 'pages refreshed'}"
+
+
+def record(tx: Transaction, head: int, found: Sequence[Decision]) -> list[Decision]:
+    """What was suggested before keeps its number."""
+    earlier = {(each.kind, each.ids): each for each in decisions.with_action(tx, ["suggested"], [head])}
+    recorded = []
+    for decision in found:
+        known = earlier.get((decision.kind, decision.ids))
+        if known and (known.revisions, known.action) == (decision.revisions, decision.action):
+            recorded.append(replace(known, reason=decision.reason))
+        elif known or decision.n is None:
+            numbered = replace(decision, n=known and known.n)
+            recorded.append(replace(numbered, n=decisions.save(tx, numbered)))
+    return recorded

@@ -1,0 +1,118 @@
+"""Rewriting Chinese as terms."""
+
+import re
+
+from memctl.sleep.wording import chinese_words as words
+from memctl.sleep.wording import english
+from memctl.sleep.wording.phrases import Phrases, clock, date, rewritten, rules
+from memctl.sleep.wording.tokens import HAN, tokens
+
+_HAN = re.compile(f"[{HAN}]")
+_KANA_OR_HANGUL = re.compile("[\u3040-\u30ff\uac00-\ud7a3]")
+_DIGITS = dict(zip("零一二三四五六七八九两〇", (*range(10), 2, 0), strict=True))
+_POWERS = {"十": 10, "百": 100, "千": 1000}
+_DIGIT = "[一二两三四五六七八九]"
+_BELOW_10_000 = re.compile(f"(?:{_DIGIT}千)?(?:{_DIGIT}百)?(?:零?{_DIGIT}?十)?(?:零?{_DIGIT})?")
+_WEEKDAYS = dict(zip("一二三四五六日天", "12345677", strict=True))
+_HALVES = {
+    "凌 晨": "am",
+    "早 上": "am",
+    "早 晨": "am",
+    "上 午": "am",
+    "下 午": "pm",
+    "傍 晚": "pm",
+    "晚 上": "pm",
+}
+
+
+def _value(numeral: str) -> int | None:
+    """None for what is no plain number: 三四 is three or four, and 一百五 is 150."""
+    if not _BELOW_10_000.fullmatch(numeral) or re.search(f"^零|[百千]{_DIGIT}$", numeral):
+        return None
+    total = digit = 0
+    for character in numeral:
+        if character in _POWERS:
+            total, digit = total + (digit or 1) * _POWERS[character], 0
+        else:
+            digit = _DIGITS[character]
+    return total + digit
+
+
+def _number(found: re.Match[str]) -> str:
+    value = _value(found[0].replace(" ", ""))
+    return found[0] if value is None else f"{value} "
+
+
+def _clock(found: re.Match[str]) -> str:
+    part, hour = found[1], int(found[2])
+    minute = 30 if found[4] else int(found[3] or found[5] or 0)
+    if part == "晚 上" and not 5 <= hour < 12:
+        return f"晚 上 {clock(hour, minute, None)}"
+    return clock(hour, minute, None if (part, hour) == ("上 午", 12) else _HALVES.get(part))
+
+
+_NUMBERS = rules(
+    (
+        r"(每 (?:个 )?)?(?:周|星 期|礼 拜) ([一二三四五六日天]) (?![次遍])",
+        lambda found: f"T_{'every' if found[1] else 'day'}_{_WEEKDAYS[found[2]]} ",
+    ),
+    (f"(?:[{''.join((*_DIGITS, *_POWERS))}] )+", _number),
+    (r"(\d+) 万 (?![\d零])", r"\g<1>0000 "),
+    (r"\d{1,3}(?:,\d{3})+ ", lambda found: found[0].replace(",", "")),
+    (r"百 分 之 ([\d.]+) ", r"\1 % "),
+    (r"(?:(\d{4}) 年 )?(\d\d?) 月 (\d\d?) [日号] ", lambda found: date(found[1], found[2], found[3])),
+    (r"(\d{4})-(\d\d)-(\d\d) ", lambda found: date(found[1], found[2], found[3])),
+    (r"(月 (?:的 )?\d\d?) 日 ", r"\1 号 "),
+    (r"每 晚 (?=\d)", "每 天 晚 上 "),
+    (
+        rf"(?:({'|'.join(_HALVES)}|中 午(?= 1[12])) )?"
+        r"(\d\d?)(?::(\d\d) | 点 (?:[钟整] |(半) |(\d\d) (?:分 )?)?)",
+        _clock,
+    ),
+)
+
+
+def _read(phrase: str) -> list[str]:
+    return rewritten(tokens(phrase), _NUMBERS)
+
+
+def _table(entries: str, mark: str) -> str:
+    return "".join(f"{mark}{entry.split('/')[0]} = {entry.replace('/', '|')};" for entry in entries.split())
+
+
+_OPENING = rules(
+    (r"^(?:(?:请 )?(?:记 住|注 意|提 醒 一 下|备 注) [,:] |请 记 住 |记 得 |请 (?![假求勿]))", "")
+)
+_PHRASES = Phrases(_table(words.WORDS, "") + _table(words.VERBS, "V_") + words.PHRASES, _read)
+_TIME = r"(?:O_am )?T_\S+ "
+_GRAMMAR = rules(
+    (r"(?:会|将) (?=V_|在 |T_|O_)", "O_will "),
+    (rf"(?:(?:V_安排|安 排|定|IS) )?在 (?=(?:{_TIME})+)", ""),
+    # A time that describes a thing, or bounds a span, stays where it is.
+    (
+        rf"(?<!从 )(?<!to )(?<!只 )(?<!比 )(?<!上 )(?<!下 )(?<!NOT )"
+        rf"(?:{_TIME})++(?!POSS |before |after |to |起 )",
+        lambda found: found[0].replace("T_", "AT T_"),
+    ),
+    (r"在 ((?:(?!在 |, )\S+ ){1,8}(?:before|after|when) )", r"\1"),
+    (r"(在 (?:\S+ )*?[a-z0-9]\S* )上 ", r"\1O_in "),
+    (r"IS (?=(?:\S+ )*POSS $)(?=by |V_|在 )", ""),
+    (r"(在 (?:\S+ )+?)(?:里 面|当 中|里|中) (?=$|, |V_)", r"\1O_in "),
+    (r"(?:V_做|V_去|来) (?=V_)", ""),
+    (r"最 大 (?:IS )?(?=\d)", "最多 "),
+    (r"V_运行 (?=V_(?!运行|测试))", ""),
+    (r"V_举行 (?=V_)", ""),
+    (r"(AT T_every\S+ (?:\S+ )*V_\S+ )1 次 $", r"\1"),
+    (r"(IS|V_有|V_养) (O_done )?1 [名位只] ", r"\1 \2"),
+    (r"对 ((?:\S+ ){1,6})V_过敏 ", r"\1V_过敏 "),
+    (r"^((?:(?!IS |: )\S+ )+): (?!.*(?:IS|:) )", r"\1IS "),
+)
+
+
+def is_chinese(text: str) -> bool:
+    return bool(_HAN.search(text)) and not _KANA_OR_HANGUL.search(text)
+
+
+def terms(given: list[str]) -> list[str]:
+    found = rewritten(rewritten(english.names_unified(given), _OPENING), _NUMBERS)
+    return rewritten(_PHRASES.replaced(found), _GRAMMAR)

@@ -1,0 +1,100 @@
+"""The other ways to build a sentence that leave who did what to whom as it is."""
+
+import re
+
+from memctl.sleep.wording.english import VERB_FORMS
+from memctl.sleep.wording.phrases import line_of, rules
+from memctl.sleep.wording.reading import UNSAID, Reading
+
+_MOST_TERMS = 40
+_MOST_ORDERS = 200
+
+_PREPOSITION = "(?:in|on|at|for|from|to|with|through|during|before|after|within|into|under)"
+_JOINER = "(?:if|when|unless|because|while|until|and|or|but|that|which|who|so|如果|因为|所以|但|或|[,.;:])"
+_GRAMMAR = "(?:IS|ED|NOT|MUST|SHOULD|CAN|FORBID|NEEDLESS|will|AT|by|only|只|被|把|than|over)"
+_WORD = rf"(?:(?!(?:{_PREPOSITION}|{_JOINER}|{_GRAMMAR}) )\S+ )"
+_THING = f"{_WORD}+"
+_NOUN = rf"(?:(?!V_|THE |A |POSS |of ){_WORD})"
+_SIDE = rf"(?:(?!(?:{_JOINER}|{_GRAMMAR}) )\S+ )+"
+_MODAL = "(?:(?:MUST|SHOULD|CAN|will) )?(?:NOT )?"
+_END = rf"(?=$|{_PREPOSITION} |AT )"
+_SETTING = (
+    "(?:timeout|V_limit|port|deadline|password|url|ttl|budget|branch|key|size|period|V_name|ROLE|address)"
+)
+_OF_THINGS = (
+    "V_(?:部署|备份|存|保留|删除|更新|安装|配置|重启|写|格式化|构建|打包|加密|压缩|清理|轮换|管理|发布|缩进)"
+)
+
+_REWRITES = rules(
+    # Before merging, run the tests. 如果失败，重试。
+    (rf"^((?:{_PREPOSITION}|if|when|unless|because|AT|by) [^,.;]+), ([^,.;]+)$", r"\2\1"),
+    (rf"^({_THING}(?:before|after|when) )(?:, )?(MUST |FORBID |SHOULD )", r"\2\1"),
+    (rf"((?:from|with|for|through) {_NOUN}+)((?:to|in|on) {_NOUN}+)$", r"\2\1"),
+    # Alice is the owner of billing. 张三是李四的上司。
+    (rf"^(?=THE |.*IS THE |.*POSS |.*(?:默认|最|ROLE) )(?!A |.*IS A )({_SIDE})IS ({_SIDE})$", r"\2IS \1"),
+    (rf"THE ({_WORD}{{1,3}}?)of ((?:THE )?{_WORD}{{1,4}}){_END[:-1]}|IS )", r"\2POSS \1"),
+    (rf"THE ({_WORD}{{0,2}}?{_SETTING} )for ((?:THE )?{_WORD}{{1,4}})(?=$|IS )", r"\2POSS \1"),
+    (rf"^({_THING})V_have A ({_THING})of (?=\d)", r"THE \1\2IS "),
+    (rf"^({_THING})(V_\S+ )ROLE IS ({_THING})$", r"\3\2\1"),
+    # Billing is owned by Alice. 账单由张三负责。
+    (rf"^({_THING})({_MODAL})(ED )?IS (NOT )?ED (V_\S+ )by ({_THING}){_END}", r"\6\2\4\3\5\1"),
+    (rf"^({_THING})({_MODAL})(ED )?IS (NOT )?ED (V_\S+ ){_END}", r"SOMEONE \2\4\3\5\1"),
+    (rf"^({_THING})(MUST )?(?:by|被) ({_NOUN}+)(V_[^a-z ]+ )$", r"\3\2\4\1"),
+    (rf"把 ({_NOUN}+)(V_\S+ )$", r"\2\1"),
+    # "The bug is fixed" may be "we fix the bug", but never the order "fix the bug".
+    (r"^WE ", "SOMEONE "),
+    (r"^WE |^(?:SOMEONE|YOU) (?=MUST |SHOULD |CAN )", ""),
+    # We use Redis for caching.
+    (rf"^(?:WE|SOMEONE) V_use ({_THING})for ({_THING})$", r"\2V_use \1"),
+    (rf"^(?:WE |({_THING}))V_(?:use|用) ({_THING})as ({_THING})$", r"THE \1\3IS \2"),
+    (rf"^({_NOUN}+)((?:MUST |FORBID )?(?:V_用 {_THING})?{_OF_THINGS} )(?=$|AT )", r"\2\1"),
+    (rf"^(WE |SOMEONE |)V_use ({_THING})to (V_\S+ {_THING})$", r"\1\3with \2"),
+    (rf"(V_(?:工作|住|出生) )(在 {_NOUN}+)$", r"\2\1"),
+    (rf"^({_SIDE})(usually |often |通常 )(?=V_)", r"\2\1"),
+    # Verbs that say no more than "is".
+    (r"IS ED V_set (?:to|at) ", "IS "),
+    (r"IS ED V_limit to (?=\d)", "V_limit IS "),
+    (r"IS ED V_name ", "V_name IS "),
+    (r"IS (?=\d)", ""),
+    (r"V_用 (?=[ -~]+$)", "IS "),
+    (r"(?<!NOT )(?:IS ED V_(?:store|save|keep|locate)|V_live(?= in \S*[./_])) (?=in |on |at )", "IS "),
+    (r"(?<!NOT )(?:IS ED V_(?:host|deploy)|V_run|V_listen) (?=on |in |at )", "IS "),
+    (r"(?:IS ED V_(?:hold|schedule|run) (?:for )?|V_happen |V_run |IS )(?=AT |T_)", ""),
+    (r"V_start (?=AT T_clock)", ""),
+    (r"V_(?:存|运行|托管) (?=在 )", ""),
+    (r"V_(?:举行|运行) (?=$|AT )|(?<=:\d\d )V_开始 $", ""),
+    # Tea and coffee.
+    (rf"(?!.*(?:respectively|then|order|分别) )({_NOUN})and ({_NOUN})(?=$|{_PREPOSITION} )", r"\2and \1"),
+)
+_TIME = re.compile(r"AT (T_[a-z]+)_\S+ ")
+_SEVERAL_CLAUSES = re.compile(rf"(?<!\S)(?:{_JOINER}|only|只|except|V_say|V_tell|V_说|V_告诉|V_move|V_改) ")
+
+
+def orders(reading: Reading) -> set[tuple[str, ...]]:
+    """Two texts say the same if they share one of these."""
+    lines = [line_of(reading.terms)]
+    if reading.rewritten and len(reading.terms) <= _MOST_TERMS:
+        if _is_an_order(reading.tokens[0]):
+            lines += [f"{modal} {lines[0]}" for modal in ("MUST", "SHOULD")]
+        for line in lines:
+            if len(lines) > _MOST_ORDERS:
+                break
+            found = [pattern.sub(replacement, line, count=1) for pattern, replacement in _REWRITES]
+            lines += [each for each in dict.fromkeys([*found, *_times_moved(line)]) if each not in lines]
+    return {said(line.split()) if reading.rewritten else tuple(reading.terms) for line in lines}
+
+
+def said(terms: list[str]) -> tuple[str, ...]:
+    return tuple(term for term in terms if term not in UNSAID)
+
+
+def _is_an_order(first: str) -> bool:
+    return first in ("always", "never", "do", "don't", "please") or VERB_FORMS.get(first) == f"V_{first}"
+
+
+def _times_moved(line: str) -> list[str]:
+    """Each time put at the end, where there is no doubt what it belongs to."""
+    times = list(_TIME.finditer(line))
+    if _SEVERAL_CLAUSES.search(line) or len({each[1] for each in times}) < len(times):
+        return []
+    return [line[: each.start()] + line[each.end() :] + each[0] for each in times]

@@ -1,0 +1,74 @@
+"""A text as terms, in whichever language it is."""
+
+import re
+from typing import NamedTuple
+
+from memctl.sleep.wording import chinese, english
+from memctl.sleep.wording.tokens import tokens
+
+NEGATIONS = frozenset(("NOT", "FORBID", "NEEDLESS", "no", "without", "nobody", "none"))
+UNSAID = frozenset(("THE", "A", "POSS", "AT", ",", '"', "`", "《", "》"))
+"""These guide the rewriting, and are not compared."""
+_MOST_TOKENS = 300
+_LIGHT_VERBS = "store save keep run set locate schedule hold happen host listen start live use have deploy"
+# What `orders` may add or take away, so it must not be in the key by which repeats find each other.
+_MOVABLE = UNSAID.union(
+    (
+        "IS",
+        "ED",
+        "ROLE",
+        "WE",
+        "YOU",
+        "MUST",
+        "SHOULD",
+        "to",
+        "with",
+        "by",
+        "of",
+        "for",
+        "as",
+        "on",
+        "in",
+        "at",
+        "被",
+        "把",
+    ),
+    (f"V_{verb}" for verb in (*_LIGHT_VERBS.split(), "用", "存", "运行", "举行", "开始", "托管")),
+)
+# After a negation these say a great deal: "not always", "not all".
+_DEGREES = re.compile("O_(all|always|both|very|each|exactly|automatically|still)")
+_OF_THE_NEXT = ("O_all", "O_both", "O_very", "O_exactly", "O_automatically")
+
+
+class Reading(NamedTuple):
+    text: str
+    tokens: list[str]
+    terms: list[str]
+    extras: frozenset[str]
+    """Words that add to what is said without changing it, such as `currently`."""
+    rewritten: bool
+    """False in other languages than English and Chinese, whose terms are their tokens."""
+
+    def key_terms(self) -> list[str]:
+        """Texts that say the same have the same of these, in some order."""
+        return [term for term in self.terms if term not in _MOVABLE]
+
+
+def read(text: str) -> Reading:
+    given = tokens(text)
+    language = chinese if chinese.is_chinese(text) else english if english.is_english(given) else None
+    if language is None or len(given) > _MOST_TOKENS:
+        return Reading(text, given, given, frozenset(), rewritten=False)
+    found = language.terms(given)
+    terms, extras = [], set()
+    for at, term in enumerate(found):
+        if not term.startswith("O_"):
+            terms.append(term)
+        elif _DEGREES.fullmatch(term) and not NEGATIONS.isdisjoint(found[:at]):
+            terms.append(term[2:])
+        elif term in _OF_THE_NEXT:
+            after = (each for each in found[at + 1 :] if each not in _MOVABLE and not each.startswith("O_"))
+            extras.add(f"{term} {next(after, '')}")
+        else:
+            extras.add(term)
+    return Reading(text, given, terms, frozenset(extras), rewritten=True)

@@ -1,0 +1,59 @@
+"""Whether two texts say the same."""
+
+import re
+from itertools import pairwise
+
+from memctl.sleep.wording.english import VERB_FORMS
+from memctl.sleep.wording.orders import orders, said
+from memctl.sleep.wording.phrases import line_of
+from memctl.sleep.wording.reading import Reading
+from memctl.sleep.wording.tokens import cased_tokens, plain, tokens
+
+_REWORDED = 0.99
+_EXTRA_WEIGHT = 0.2
+_QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|《([^》]+)》|(?<!\w)'([^']+)'(?!\w)")
+_CASE_MATTERS = re.compile(r"[kmgt]i?b(?:/s|ps)?|m[wvlm]|-[a-z]+|.*[/_].*")
+_DETERMINERS = ("the", "a", "an", "my", "our", "one", "this")
+
+
+def similarity(fuller: Reading, other: Reading) -> float:
+    """1 if only case, spacing and end punctuation differ. 0 unless `fuller` surely says all of `other`."""
+    if _differ_by_case(fuller.text, other.text):
+        return 0
+    if fuller.tokens == other.tokens:
+        return 1
+    if not (fuller.rewritten and other.rewritten and other.extras <= fuller.extras):
+        return 0
+    if _loses_something(fuller, other) or _loses_something(other, fuller):
+        return 0
+    if said(fuller.terms) != said(other.terms) and orders(fuller).isdisjoint(orders(other)):
+        return 0
+    shared = len(said(fuller.terms)) + len(said(other.terms))
+    return shared and min(shared / (shared + _EXTRA_WEIGHT * len(fuller.extras - other.extras)), _REWORDED)
+
+
+def _differ_by_case(first: str, second: str) -> bool:
+    """Mb is not MB, nor -r -R. A text that is all in one case, or in title case, says nothing of that."""
+    if any(text in (text.lower(), text.upper(), text.title(), text.capitalize()) for text in (first, second)):
+        return False
+    ours, theirs = (set(cased_tokens(text)) for text in (first, second))
+    respelled = {each.lower() for each in ours - theirs} & {each.lower() for each in theirs - ours}
+    return any(map(_CASE_MATTERS.fullmatch, respelled))
+
+
+def _loses_something(one: Reading, other: Reading) -> bool:
+    """What rewriting must not touch: quotations, names that look like words, and a noun's plural."""
+    line = f" {line_of(other.tokens)}"
+    for quoted in _QUOTED.findall(plain(one.text)):
+        if f" {line_of(tokens(''.join(quoted)))}" not in line:
+            return True
+    cased = cased_tokens(one.text)
+    for before, token in pairwise(cased):
+        word = token.lower()
+        if word in other.tokens:
+            continue
+        if token.istitle() and before not in ".:!?" and (word in VERB_FORMS or word == "a"):
+            return True
+        if before.lower() in _DETERMINERS and not {f"{word}s", word[:-1]}.isdisjoint(other.tokens):
+            return True
+    return False
