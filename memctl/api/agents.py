@@ -22,11 +22,13 @@ from memctl.prompts.context import context_for
 from memctl.prompts.requests import skips_recall, text_to_remember
 from memctl.settings.context import ContextSettings
 from memctl.settings.hooks import HookSettings
+from memctl.storage import intake_queue
 
 Job = Callable[[], float | None]
 """Work for after a hook has answered. It returns in how many seconds to run it again, if at all."""
 
 _PATIENCE_SECONDS = 0.3
+_BUSY = "memctl: not stored yet, since the store is busy. Check with `memctl log`."
 _AGENTS_CAP = 10_000
 """Agents put a longer answer into a file, and show the model only its start."""
 
@@ -62,18 +64,31 @@ class Agents(Group):
             message = _record(_hurried(access), event, wanted, settings)
         except StoreBusy:
             later(partial(_record_late, access, event, wanted, settings))
-            message = "memctl: not stored yet, since the store is busy. Check with `memctl log`." * bool(
-                wanted
-            )
+            message = _BUSY if wanted else ""
         if event.moment != "prompt":
-            later(lambda: self.catch_up(at_once=event.moment in ("compact", "end")))
+            over = event.session if event.moment in ("compact", "end") else None
+            later(partial(self._after_turn, over, settings.intake))
         return HookAnswer(context=context, message=message)
 
-    def catch_up(self, *, at_once: bool = False) -> float | None:
-        """File the queued turns, and run the intake that is due. Returns the seconds until more is."""
+    def file_turns(self) -> None:
+        """Add the turns that hooks have queued to their sessions and diaries."""
         if filed := turns.file_queued(self._access):
             self._embed_written(PLAIN_WRITE, filed)
-        return None
+
+    def run_intake(self) -> float | None:
+        """Run the automatic intake that is due. Returns the seconds until more is, if any is in sight."""
+        from memctl.api.intake import Intake
+
+        due = Intake(self._access).run_due()
+        return None if due is None else max(0, (due - self._access.now()).total_seconds())
+
+    def _after_turn(self, ended: str | None, intake: bool) -> float | None:
+        """A session that has `ended`, or is about to be compacted, does not wait for more turns."""
+        self.file_turns()
+        if intake and ended:
+            with self._access.writing() as tx:
+                intake_queue.flush(tx, ended)
+        return self.run_intake() if intake else None
 
     def set_up(self, *, hooks: bool) -> str | None:
         """Get the store and the model ready for an agent. Returns the head that hooks here distil into."""
@@ -132,7 +147,12 @@ def _hurried(access: Access) -> Access:
 
 
 def _adopt(access: Access) -> str:
-    return adopting.adopt(access)
+    from memctl.api.intake import Intake
+
+    head = adopting.adopt(access)
+    Intake(access).auto_on([head], unless_chosen=True)
+    adopting.note_adopted(access)
+    return head
 
 
 def _record_late(access: Access, event: HookEvent, wanted: str | None, settings: HookSettings) -> None:

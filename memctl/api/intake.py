@@ -168,6 +168,10 @@ class Intake(Group):
             for each in {session} if session else {row.session for row in intake_queue.waiting(tx)}:
                 intake_queue.flush(tx, each)
 
+    def next_due(self) -> datetime | None:
+        """When an automatic intake will be due, if any is in sight."""
+        return automatic.next_due(self._access)
+
     def run_due(self) -> datetime | None:
         """Run the automatic intakes that are due, and return when the next will be, if any is in sight."""
         if self._access.caller.read_only:

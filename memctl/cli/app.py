@@ -16,6 +16,7 @@ from memctl.model.caller import Caller, Listener, author_in
 from memctl.model.encoding import json_line
 from memctl.model.errors import BadInput, NotFound, WrongUsage
 from memctl.places import Places
+from memctl.relay.client import ask, daemon_allowed
 
 if TYPE_CHECKING:
     from memctl.api.store import Store
@@ -49,6 +50,15 @@ class App(Listener):
         from memctl.api.store import Store
 
         return self._shared.for_caller(self.caller) if self._shared else Store.opened_by(self.caller)
+
+    def hand_over_intake(self) -> None:
+        """After adding turns: have the resident process run their automatic intake when it falls due."""
+        env = self.caller.env
+        if daemon_allowed(env) and not self.caller.read_only and self.store.intake.next_due():
+            from memctl.relay.start import start_resident
+
+            start_resident(self.places)
+            ask(self.places, "intake", (env, self.caller.cwd), patience=0.01)
 
     def finish(self) -> None:
         for job in self.afterwards:

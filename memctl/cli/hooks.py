@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from memctl.agents.dialects import Payload
-from memctl.cli.app import App
+from memctl.cli.app import App, Job
 from memctl.model import limits
 from memctl.model.errors import MemctlError
 from memctl.relay.traces import note_failure
@@ -33,3 +33,12 @@ def failures_noted(app: App, event: str) -> Iterator[None]:
         app.notice(f"hint: {error.hint}")
         if not app.caller.read_only:
             note_failure(app.places, event, error.message)
+
+
+def noting_failures(app: App, what: str, job: Job) -> Job:
+    def noted() -> float | None:
+        with failures_noted(app, what):
+            return job()
+        return None
+
+    return noted

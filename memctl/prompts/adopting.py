@@ -45,5 +45,9 @@ def adopt(access: Access) -> str:
             # With no free name, the current head serves.
             with suppress(Conflict):
                 initialise(opened, None, False)
-        selections.put(opened.tx, _ADOPTED, project_or_user(opened).key, "1")
         return current_head(access, opened.tx).name
+
+
+def note_adopted(access: Access) -> None:
+    with operation(access, "init") as opened:
+        selections.put(opened.tx, _ADOPTED, project_or_user(opened).key, "1")

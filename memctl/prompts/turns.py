@@ -15,6 +15,7 @@ from memctl.model.turns import Role, Said, Turn
 from memctl.model.versions import Head
 from memctl.prompts.requests import text_to_remember
 from memctl.sessions import log
+from memctl.sessions.arrivals import note_arrival
 from memctl.sessions.capture import Capture
 from memctl.sessions.prose import says_something
 from memctl.sessions.window import summarize_if_due
@@ -44,7 +45,8 @@ def queue(access: Access, event: HookEvent, session: str) -> None:
             return
         exchanges.finish(tx, session, reply)
         if (prompt and event.moment == "prompt") or (reply and waiting is None):
-            exchange = Exchange(session, event.agent, current_head(access, tx).n, access.now(), prompt, reply)
+            head = current_head(access, tx).n
+            exchange = Exchange(session, event.agent, access.caller.cwd, head, access.now(), prompt, reply)
             exchanges.add(tx, exchange, finished=reply is not None)
 
 
@@ -87,6 +89,8 @@ def _file(opened: OpenOperation, exchange: Exchange, settings: HookSettings) -> 
             added.append(log.append(tx, exchange.session, said, exchange.time, source=exchange.agent))
     if added:
         summarize_if_due(tx, exchange.session, opened.access.settings(SessionSettings))
+    if added and settings.intake:
+        note_arrival(opened.access, tx, exchange.session, added[0].number, folder=exchange.folder)
     if (head := existing_head(tx, exchange.head)) is None:
         return
     if settings.diary and _is_worth_a_line(exchange):

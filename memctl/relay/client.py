@@ -32,8 +32,8 @@ def terminal_size() -> tuple[int, int] | None:
     return columns or 80, rows or 24
 
 
-def daemon_allowed() -> bool:
-    return sys.platform != "win32" and not is_on(os.environ.get("MEMCTL_NO_DAEMON"))
+def daemon_allowed(env: dict[str, str] | None = None) -> bool:
+    return sys.platform != "win32" and not is_on((env or os.environ).get("MEMCTL_NO_DAEMON"))
 
 
 def command_in(argv: list[str]) -> str | None:

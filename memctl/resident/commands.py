@@ -6,6 +6,7 @@ from io import BytesIO
 from memctl.api.store import Store
 from memctl.cli.app import App
 from memctl.cli.completion import answer
+from memctl.cli.hooks import noting_failures
 from memctl.cli.main import run
 from memctl.cli.output import Line
 from memctl.cli.terminal import Terminal
@@ -32,6 +33,11 @@ class _RelayedApp(App):
 
     def finish(self) -> None:
         """The background does it."""
+
+
+def watch_intake(store: Store, background: Background, env: dict[str, str], cwd: str) -> None:
+    app = _RelayedApp(Terminal(env, cwd, BytesIO(), BytesIO(), BytesIO(), None, False), store)
+    background.add(cwd, noting_failures(app, "automatic intake", lambda: app.store.agents.run_intake()))
 
 
 def run_relayed(

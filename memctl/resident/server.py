@@ -20,7 +20,7 @@ from memctl.places import Places
 from memctl.relay import wire
 from memctl.relay.client import HOOKS, command_in
 from memctl.resident.background import Background
-from memctl.resident.commands import run_relayed
+from memctl.resident.commands import run_relayed, watch_intake
 from memctl.settings import read_section
 from memctl.settings.daemon import DaemonSettings
 
@@ -91,6 +91,8 @@ class Server:
             elif action == "stop" or installation != self._installation or self._outdated():
                 self._stop_listening()
                 wire.send(connection, self._status() if action == "stop" else None)
+            elif action == "intake":
+                watch_intake(self._store, self._background, *details)
             elif command_in(details[0]) in HOOKS or not _hung_up(connection):
                 self._requests += 1
                 wire.send(connection, run_relayed(self._store, self._background, *details))

@@ -1,5 +1,6 @@
 """The queue of prompts and replies on their way into sessions."""
 
+import os
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from memctl.storage.sqlite import Transaction
 class Exchange(Struct, frozen=True):
     session: str
     agent: str
+    folder: str
     head: int
     time: datetime
     prompt: str | None
@@ -19,10 +21,10 @@ class Exchange(Struct, frozen=True):
 
 def add(tx: Transaction, exchange: Exchange, *, finished: bool) -> None:
     tx.run(
-        "INSERT INTO exchanges (session, agent, head, time, finished, prompt, reply) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(exchange.session, exchange.agent, exchange.head, exchange.time.astimezone(UTC).isoformat()),
-        *(int(finished), exchange.prompt, exchange.reply),
+        "INSERT INTO exchanges (session, agent, folder, head, time, finished, prompt, reply) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        *(exchange.session, exchange.agent, os.fsencode(exchange.folder), exchange.head),
+        *(exchange.time.astimezone(UTC).isoformat(), int(finished), exchange.prompt, exchange.reply),
     )
 
 
@@ -37,22 +39,18 @@ def finish(tx: Transaction, session: str, reply: str | None) -> None:
 
 def next_ready(tx: Transaction, abandoned_before: datetime) -> tuple[int, Exchange] | None:
     row = tx.row(
-        "SELECT n, session, agent, head, time, prompt, reply FROM exchanges "
+        "SELECT n, session, agent, folder, head, time, prompt, reply FROM exchanges "
         "WHERE finished = 1 OR time < ? ORDER BY n LIMIT 1",
         abandoned_before.astimezone(UTC).isoformat(),
     )
     if row is None:
         return None
-    n, session, agent, head, time, prompt, reply = row
-    return n, Exchange(session, agent, head, datetime.fromisoformat(time), prompt, reply)
+    n, session, agent, folder, head, time, prompt, reply = row
+    return n, Exchange(session, agent, os.fsdecode(folder), head, datetime.fromisoformat(time), prompt, reply)
 
 
 def remove(tx: Transaction, n: int) -> None:
     tx.run("DELETE FROM exchanges WHERE n = ?", n)
-
-
-def count_finished(tx: Transaction) -> int:
-    return int(tx.value("SELECT count(*) FROM exchanges WHERE finished = 1"))
 
 
 def _erase(tx: Transaction, erasure: Erasure) -> None:

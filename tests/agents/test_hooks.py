@@ -249,3 +249,44 @@ def test_with_the_store_locked_a_prompt_is_answered_and_its_writes_follow(memctl
         assert spoken(memctl) == [ASKED, "On Tuesdays."]
     finally:
         warm.run("daemon", "stop")
+
+
+CHAT = [
+    ("let's look at the failing build", "The linter step fails on an unused import."),
+    ("remove it", "Removed; the build passes."),
+    ("We decided to keep customer invoices in the eu-west-3 bucket.", "Understood."),
+    *((f"now fix the warning in module {n}", f"Fixed the warning in module {n}.") for n in range(4, 20)),
+]
+INVOICES = "which bucket do we keep customer invoices in?"
+
+
+def test_a_fact_from_turn_3_comes_back_in_turn_20_and_in_new_sessions_with_no_copies(person, agent_on):
+    person.run("install-hooks", "claude-code")
+    person.run("config", "set", "intake.idle_seconds", "0")
+    after_each = []
+    for session in range(6):
+        agent = agent_on(person, f"session-{session}")
+        agent.start()
+        given = [agent.turn(*exchange) for exchange in CHAT[: 20 if session in (0, 5) else 4]]
+        last = agent.turn(INVOICES, "I will check the notes.")
+        assert "eu-west-3" in (last if session == 0 else "".join([*given, last]))
+        agent.fire("SessionEnd")
+        after_each.append((person.texts(), person.texts("--head", "shop-diary")))
+    assert len(after_each[0][0]) == 1 and all(each == after_each[0] for each in after_each)
+    assert "eu-west-3" in agent_on(person, "new").prompt(INVOICES)
+
+
+@pytest.mark.parametrize("through", ["hooks", "session add"])
+def test_the_resident_process_runs_intake_once_the_session_is_idle(memctl, agent_on, through):
+    memctl.run("config", "set", "intake.idle_seconds", "1")
+    memctl.run("intake", "auto", "on", "--targets", "main")
+    warm = memctl.using(MEMCTL_NO_DAEMON="0", MEMCTL_HOOK_SECONDS="60")
+    try:
+        for prompt, reply in CHAT[:4]:
+            if through == "hooks":
+                agent_on(warm, whole_process=True).turn(prompt, reply)
+            else:
+                assert warm.process("session", "add", "s1", prompt).code == 0
+        assert eventually(lambda: "eu-west-3" in str(memctl.texts()))
+    finally:
+        warm.run("daemon", "stop")

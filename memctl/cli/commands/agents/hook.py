@@ -5,7 +5,7 @@ import click
 from memctl.agents.dialects import EVENTS, event_of, reply_to
 from memctl.cli.app import App, Job
 from memctl.cli.command import command
-from memctl.cli.hooks import failures_noted, payload_of
+from memctl.cli.hooks import failures_noted, noting_failures, payload_of
 from memctl.relay.traces import note_seen
 
 
@@ -20,11 +20,7 @@ def hook(app: App, name: str, agent: str | None) -> None:
     """
 
     def later(job: Job) -> None:
-        def noted() -> float | None:
-            with failures_noted(app, f"{name}, afterwards"):
-                return job()
-
-        app.afterwards.append(noted)
+        app.afterwards.append(noting_failures(app, f"{name}, afterwards", job))
 
     with failures_noted(app, name):
         event = event_of(name, agent, payload_of(app))

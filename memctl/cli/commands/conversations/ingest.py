@@ -54,6 +54,7 @@ def ingest(
         paths, capture=not no_memories, user=user, agent=agent, tags=tags, scope=scope, write=write
     )
     app.show(result, _lines(result))
+    app.hand_over_intake()
 
 
 def _lines(result: "Ingested") -> Iterator[Line]:

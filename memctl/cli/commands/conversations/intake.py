@@ -190,6 +190,7 @@ def auto(
         if now:
             group.flush()
         group.run_due()
+    app.hand_over_intake()
     state = group.auto()
     app.show(state, automatic_lines(state, app.caller.now()))
 

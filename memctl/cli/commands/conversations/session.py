@@ -62,6 +62,7 @@ def add(
         time=time,
         **labels,
     )
+    app.hand_over_intake()
     app.show(turn, [["added ", (turn.citation, "yellow")]])
 
 

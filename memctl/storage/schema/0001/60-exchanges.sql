@@ -3,6 +3,7 @@ CREATE TABLE exchanges (
     n INTEGER PRIMARY KEY,
     session TEXT NOT NULL,
     agent TEXT NOT NULL,
+    folder BLOB NOT NULL,
     head INTEGER NOT NULL,
     time TEXT NOT NULL,
     finished INTEGER NOT NULL,
