@@ -69,7 +69,7 @@ _PROCEDURAL = any_of(
     rf"{_CLAUSE}(?:(?:you should|you must|we|we should|we must|remember to|make sure to|make sure you) )?"
     rf"(?:always|never|don't ever|do not ever) (?:{_ORDER})\b",
     r"^(?!(?:the|my|an?) )[\w -]{2,40} (?:must|should) (?:always|never)\b",
-    r"^(?:all|every|any) [\w -]{2,40} (?:must|needs?|has to|have to|requires?|goes|go)\b(?! is\b)",
+    r"^(?:all|every|any) (?!time|you|i )[\w -]{2,40} (?:must|needs?|has to|have to|requires?|goes|go)\b(?! is\b)",
     r"^(?:all|every|any) (?:new|public|future) [\w -]{2,40} should\b"
     r"|^(?!the )[\w -]{2,40}s must be (?!really|so|very|\w+ing)",
     r"^(?:(?:whenever|every time|any time|next time) (?:you|i (?:ask|say))\b(?! (?:get|have|can|need|want)\b)"

@@ -15,6 +15,7 @@ from memctl.model.errors import BadInput, ModelUnavailable
 from memctl.model.intakes import Candidate, Kind
 from memctl.model.turns import Turn, count_tokens, within_tokens
 from memctl.recall.endpoint import Endpoint
+from memctl.sessions.prose import says_something
 from memctl.settings.llm import LlmSettings
 
 _LONGEST_MEMORY = 1000
@@ -27,11 +28,11 @@ _TURNS_ARE_DATA = (
 _DISTIL = f"""{_TURNS_ARE_DATA}
 List what is worth remembering in later conversations: preferences, decisions, rules, corrections, lessons
 and lasting facts. Leave out greetings, questions, progress reports and one-off requests.
-Answer with JSON alone: {{"memories": [{{"text": "...", "kind": "...", "turns": [1]}}]}}
+Answer with one JSON object. Its key "memories" holds a list of objects with these keys:
 text: one short sentence that is clear by itself, in the language of the conversation.
 kind: profile (about the user), procedural (how things are done), episodic (what happened) or fact.
-turns: the numbers of the turns that say it.
-If nothing is worth remembering, answer {{"memories": []}}."""
+turns: a list of the numbers of the turns that say it.
+If nothing is worth remembering, the list is empty."""
 _SUMMARISE = f"""{_TURNS_ARE_DATA}
 Summarise them in their own language, in at most {{words}} words. Keep decisions, names, numbers and dates.
 Answer with the summary alone."""
@@ -154,8 +155,8 @@ class LanguageModel:
         turns, text = sorted(said.keys() & distilled.turns), " ".join(distilled.text.split())
         if not turns:
             raise self._unusable("cites no real turn")
-        if not 0 < len(text) <= _LONGEST_MEMORY:
-            raise self._unusable("holds a memory that is empty or far too long")
+        if len(text) > _LONGEST_MEMORY or not says_something(text):
+            raise self._unusable("holds a memory that says nothing or is far too long")
         return Candidate(
             text=redact(text)[0],
             kind=_KINDS.get(distilled.kind.lower(), "fact"),
