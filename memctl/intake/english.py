@@ -40,11 +40,11 @@ _EPISODIC = any_of(
 )
 _PROFILE = any_of(
     rf"\bi {_ADVERB}(?:prefer(?! not to| to (?:finish|wait|start))|dislike|can't stand|cannot stand)\b",
-    r"^i(?:'d| would) (?:much |always )?rather (?:have|you|get|see|read|use)\b",
+    r"^i(?:'d| would) (?:much |always )?(?:rather (?:have|you|get|see|read|use)|prefer (?:that )?you)\b",
     r"^i (?:hate|like|love|dislike|don't like) it when\b|^i (?:want|like) all\b|^my preference is\b",
     rf"^i(?: {_ADVERB}(?:like|love|hate|enjoy|don't like|do not like)|'m (?:not )?a (?:big )?fan of) "
     r"(?!(?:it|that|this|these|those|you|your|the|how|what|where|when|to (?:say"
-    r"|ask|bother|help)|\w+ing (?:it|them|you)|mondays)\b)",
+    r"|ask|bother|help|be)|waiting|\w+ing (?:it|them|you)|\w+days)\b)",
     r"\bi (?:always|never|usually|only|normally|generally) (?:use|write|work"
     r"|want(?! to)|run|drink|eat|take|book"
     r"|fly|keep|read|prefer|like|cook|code|buy|pay|travel|start|review|speak|commit|indent|sign)\b",
@@ -66,10 +66,12 @@ _PROFILE = any_of(
 )
 _PROCEDURAL = any_of(
     _STANDING,
-    rf"{_CLAUSE}(?:(?:you should|you must|we|we should|we must|remember to|make sure to|make sure you) )?"
+    rf"{_CLAUSE}(?:(?:i want you to|you should|you must|we|we should|we must"
+    r"|remember to|make sure to|make sure you) )?"
     rf"(?:always|never|don't ever|do not ever) (?:{_ORDER})\b",
     r"^(?!(?:the|my|an?) )[\w -]{2,40} (?:must|should) (?:always|never)\b",
-    r"^(?:all|every|any) (?!time|you|i )[\w -]{2,40} (?:must|needs?|has to|have to|requires?|goes|go)\b(?! is\b)",
+    r"^(?:all|every|any) (?!time|you|i )[\w -]{2,40} (?:must|needs?|has to"
+    r"|have to|requires?|goes|go)\b(?! is\b)",
     r"^(?:all|every|any) (?:new|public|future) [\w -]{2,40} should\b"
     r"|^(?!the )[\w -]{2,40}s must be (?!really|so|very|\w+ing)",
     r"^(?:(?:whenever|every time|any time|next time) (?:you|i (?:ask|say))\b(?! (?:get|have|can|need|want)\b)"
@@ -78,19 +80,21 @@ _PROCEDURAL = any_of(
     r"\b(?:our|the team's|house|team) (?:\w+ )?(?:convention|policy|rule|standard|style|process)(?: is|:)",
     r"^(?:rule(?: of thumb)?|convention|policy):|\b(?:that's|is|as per|by) our (?:convention|policy)\b",
     r"^(?:in|for|on) (?:this|our|all|my) (?:repo\w*|projects?|codebase|team|company),? "
-    r"(?:we|use|all|always|never|don't|tests)\b",
-    r"^(?:please )?(?:stop|quit) (?:using|adding|putting|writing|apologi[sz]ing|suggesting) (?!the\b)",
+    r"(?:we|use|all|always|never|don't|(?:\w+ )?\w+s (?:follow|live|go|must|use))\b",
+    r"^(?:please )?(?:stop|quit) (?:using|adding|putting|writing|apologi[sz]ing"
+    r"|summari[sz]ing|suggesting) (?!the\b)",
     r"^(?:please |let's )?(?:don't|do not|use|avoid|prefer|keep|write|answer)\b.+\b(?:any ?more|ever"
     r"|by default|everywhere|in (?:this|our|my) (?:\w+ )?(?:repo\w*|projects?"
     r"|codebase|code)|for (?:all|every)"
     r"|in everything|when(?:ever)? you (?:write|answer|reply)|(?:your|in) (?:answers|replies|responses))\b",
     r"^(?:please )?keep (?:your |all )?(?:answers|replies|responses|explanations|commits)\b",
     r"^we (?:do not|don't) (?:use|allow|deploy|support|commit|merge|store|ship|do)\b",
-    rf"^we {_ADVERB}(?:only )?(?:deploy|release|ship|squash|rebase|follow|require|name|tag|pin|indent)\b",
+    rf"^we {_ADVERB}(?:only )?(?:deploy|release|ship|squash|rebase|follow|require|name|tag|pin|indent)"
+    r" (?!the\b)",
 )
 _FACT = any_of(
     r"\bi(?:'ve| have)? (?:decided (?:on|against|to (?:use|go with|switch|stick))|settled on)\b",
-    r"\b(?:we|the team)(?:'ve| have| has| had)? (?:all |finally )?(?:(?:decided|agreed|voted|opted)"
+    r"\b(?:we|the team)(?:'ve| have| has| had)? (?:all |finally )?(?:(?:decided|agreed|voted|opted|concluded)"
     r"(?: (?:on|that|for|against|not)\b| to (?!take|call|skip|stop for|try|talk|meet|wait|discuss|go home))"
     rf"|settled on|standardi[sz]ed on|(?:chose|chosen|picked) {_NAME})",
     r"^(?:final |the |team )?decision(?: is|:| made)|^(?:decided|agreed):|\b(?:that's final|is settled)\b",
@@ -108,7 +112,7 @@ _FACT = any_of(
     r"|freeze) (?:is (?:now )?(?:at|on)"
     rf"|(?:has |was )?(?:been )?(?:moved|changed|rescheduled) to) (?:the )?{_NAME}",
     rf"^(?:the|our) (?:default|main|prod|production|staging|primary|official) \w+ (?:is|are) {_NAME}",
-    rf"^(?:we|our|the|i|\w+s) (?!.*\b(?:fail\w*|crash\w*|hate|was|were|went|\w+ed to)\b).*{_RECURRING}",
+    rf"^(?:we|our|the|i|\w+s) (?!.*\b(?:fail\w*|crash\w*|hate|was|were|went|ran|\w+ed to)\b).*{_RECURRING}",
 )
 
 ENGLISH = Language(
@@ -124,7 +128,7 @@ ENGLISH = Language(
     request=any_of(
         r"(?:(?:please|just|(?:can|could) you(?: please)?|i (?:want|need) you to) )*"
         r"(?:remember|memori[sz]e|(?:keep|bear) in mind|don't forget|do not forget|(?:make|take) a note)\b"
-        r"(?! (?:when|how|what|where|who|why|if|me|to|the time)\b)"
+        r"(?! (?:when|how|what|where|who|why|if|me|to|of|the time)\b| the \w+ ?\w*\W*$)"
         r"(?: (?:this|that|these)(?= for\b|\s*[:,.!]|$))?(?: for (?:later|next time|the future|future \w+))?"
         r"(?:\s*[:：]| that\b)?",
         r"(?:please )?(?:(?:save|store|note|write) (?:this|that)(?: down| to memory| for later)?\s*[:：]"
@@ -138,7 +142,8 @@ ENGLISH = Language(
         r"that's (?:wrong|not right|incorrect|outdated)",
     ),
     corrected=any_of(
-        rf"^(?:the|our|my) {_THING} (?:is|are|runs?|uses?|lives?)\b.*\s{_NAME}.*(?:,| and| but) not\b",
+        rf"^(?:the|our|my) (?!answer|result|error|output|total){_THING} (?:is|are"
+        rf"|runs?|uses?|lives?)\b.*\s{_NAME}.*(?:,| and| but) not\b",
         rf"^{_THING} (?:is|are) (?:called|named|spelled|owned by|on port|at \d)",
     ),
     introduces_paste=any_of(
@@ -161,9 +166,13 @@ ENGLISH = Language(
         r"(?:,|\bso|\band) (?:update|fix|print|check|implement|rerun|retry|hold on|try)\b(?: it| that|\W*$)",
         r"\b(?:says?|said|claims?|wrote|according to|apparently)\b",
         r"^(?:translate|proofread|rewrite|rephrase|summari[sz]e|explain|write (?:a|an|me)|add a|draft)\b",
+        r"^(?:change|fix|implement|create|generate|list|schedule|refactor|make (?:the|it|a))\b",
+        r"\b(?:i (?:didn't|can't even|couldn't)|it (?:worked|broke)|if you can|pending)\b",
     ),
     dangling=any_of(
         r"^(?:it|it's|that|that's|these|those|they|he|she|this(?! (?:project|repo\w*|team|codebase)))\b",
+        r"^(?:i|we) (?:\w+ )?\w+ (?:it(?! when)|them|these|those|that (?:\w+\W*$|\w+ so))\b",
+        r"\b(?:prefer|like|want) the\b|\b(?:in|for|on) this (?!project|repo|team|codebase|company|machine)",
         r"\b(?:prefer|like|love|hate|do|use|with|for|chose|on|want|say) (?:it|that|this|these|those|them)"
         r"(?: (?:one|way|again|better|more|instead|version|approach|idea))?\s*(?:[.,!]|$)",
         r"\b(?:the (?:first|second|third|last|other|former|latter|\w+er) (?:one"
@@ -179,7 +188,8 @@ ENGLISH = Language(
         r"|(?:next|previous) step|your (?:change|fix|patch)|\w+ minutes\W*$"
         r"|minutes? ago|we're just|only have|take a break|lunch|^here|(?:right"
         r"|just|only|in|over|it|this) here"
-        r"|yet|when you're done|never ?mind|(?:is|are) (?:down|broken|failing|stuck|red|green))\b",
+        r"|still (?:needs?|ha(?:ve|s) to|failing)|(?:about|by) now|in an hour"
+        r"|quick|yet|when you're done|never ?mind|(?:is|are) (?:down|broken|failing|stuck|red|green))\b",
     ),
     standing=any_of(_STANDING, r"\bnext time\b"),
     lasting=(("episodic", _EPISODIC), ("profile", _PROFILE), ("procedural", _PROCEDURAL), ("fact", _FACT)),

@@ -80,10 +80,11 @@ class LanguageModel:
         segments = list(self._segments(turns))
         with self._access.progress("Distilling", sum(turn.tokens for turn in turns)) as advance:
             for segment in segments:
-                said = {turn.number: text for turn, text in segment}
-                reply = self._parsed(self._ask_for_json(segment, list(said)))
-                found += [self._candidate(each, said) for each in reply.memories]
-                advance(sum(map(count_tokens, said.values())))
+                # An "ok" is sent for its context, but is evidence of nothing.
+                if said := {turn.number: text for turn, text in segment if says_something(text)}:
+                    reply = self._parsed(self._ask_for_json(segment, list(said)))
+                    found += [self._candidate(each, said) for each in reply.memories]
+                advance(sum(count_tokens(text) for _, text in segment))
         return sorted(found, key=lambda each: each.turns[-1])
 
     def summarise(self, turns: Sequence[Turn], most_tokens: int) -> str:
@@ -155,7 +156,7 @@ class LanguageModel:
         turns, text = sorted(said.keys() & distilled.turns), " ".join(distilled.text.split())
         if not turns:
             raise self._unusable("cites no real turn")
-        if len(text) > _LONGEST_MEMORY or not says_something(text):
+        if len(text) > _LONGEST_MEMORY or not (says_something(text) and any(map(str.isalpha, text))):
             raise self._unusable("holds a memory that says nothing or is far too long")
         return Candidate(
             text=redact(text)[0],

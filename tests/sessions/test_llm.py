@@ -77,6 +77,7 @@ def test_nothing_is_sent_unless_asked(memctl, model):
         (completion([DEPLOYS], "length"), "cut off"),
         (completion([DEPLOYS, {**DEPLOYS, "turns": [99]}]), "cites no real turn"),
         (completion([{**DEPLOYS, "text": "..."}]), "says nothing"),
+        (completion([{**DEPLOYS, "text": "1"}]), "says nothing"),
         ((200, {}, b"<html>"), "did not answer as"),
         ((429, {"Retry-After": "0"}, b""), "429"),
         ((429, {}, b'{"error": {"code": "insufficient_quota"}}'), "no credit"),
