@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from memctl.api.group import Group
+from memctl.model import limits
 from memctl.model.bundles import Checked, Exported, Format, Selection, Synced
 from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.errors import WrongUsage
@@ -36,8 +37,7 @@ class Bundles(Group):
             raise WrongUsage(
                 "--all-heads writes each head as it is now, as a bundle", hint="Leave out --at and --format."
             )
-        if not str(folder):
-            raise WrongUsage("the folder's name is empty", hint="Give a folder, or `.` for this one.")
+        _check_message(message)
         request = Request(
             at=at,
             selection=selection,
@@ -74,6 +74,7 @@ class Bundles(Group):
         from memctl.bundle.incoming import Rules
         from memctl.bundle.syncing import Sync
 
+        _check_message(message)
         result = Sync(
             self._access, folder, selection, all_heads, Rules(settle=settle, both=both), message
         ).run()
@@ -104,3 +105,11 @@ class Bundles(Group):
         from memctl.bundle.driver_setup import finish_merge
 
         return finish_merge(self._access.caller)
+
+
+def _check_message(message: str | None) -> None:
+    if message:
+        from memctl.model.credentials import refuse_credentials
+
+        limits.check_text(message, "the message", limits.TEXT_BYTES)
+        refuse_credentials({"message": message})

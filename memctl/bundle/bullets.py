@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from memctl.bundle.layout import BY_TAG, FORMAT, SUMMARY, Files, Meta, read_text
+from memctl.bundle.layout import BY_TAG, SUMMARY, Files, Meta, is_generated, read_text
 from memctl.bundle.summary import checksum
 from memctl.model.markdown import from_markdown
 
@@ -36,10 +36,6 @@ class BulletEdits:
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.added or self.missing)
-
-
-def is_generated(data: bytes) -> bool:
-    return FORMAT.encode() in data[:200]
 
 
 def marked(line: str) -> tuple[str, bool]:

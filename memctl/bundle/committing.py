@@ -53,7 +53,9 @@ def commit_paths(repository: Repository, paths: Sequence[str], message: str) -> 
     if new:
         repository.run("add", "--intent-to-add", "--", *new)
     try:
-        repository.run("commit", "--quiet", "--only", "-m", message, "--", *paths, env=repository.identity)
+        repository.run(
+            "commit", "--quiet", "--only", f"--message={message}", "--", *paths, env=repository.identity
+        )
     except GitFailed:
         if new:
             repository.run("rm", "--quiet", "--cached", "--force", "--", *new)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import unquote
 
 from msgspec import Struct
 from pyroaring import AbstractBitMap
@@ -18,8 +19,10 @@ from memctl.bundle.site import Site
 from memctl.history.resolve import resolve
 from memctl.history.views import View, view_of
 from memctl.model.bundles import WHOLE, Exported, Format, Selection
+from memctl.model.errors import Conflict
 from memctl.model.items import Item
 from memctl.storage import bundles, heads
+from memctl.storage.sqlite import Transaction
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -121,6 +124,7 @@ def export_as(access: Access, target: str | Path, format: Format, request: Reque
 
 def _prepared(access: Access, top: Site, request: Request) -> list[Export]:
     with access.reading() as tx:
+        _refuse_other_layout(tx, top.folder, request.all_heads)
         if request.all_heads:
             chosen = [(top.of_head(head), view_of(tx, head)) for head in heads.existing(tx)]
         else:
@@ -136,6 +140,14 @@ def _prepared(access: Access, top: Site, request: Request) -> list[Export]:
             )
             for site, view in chosen
         ]
+
+
+def _refuse_other_layout(tx: Transaction, folder: Folder, all_heads: bool) -> None:
+    if layout.is_bundle(folder):
+        if all_heads:
+            raise Conflict(f"{folder.shown()} holds one head", hint="Leave out --all-heads.")
+    elif not all_heads and any(heads.named(tx, unquote(name)) for name in layout.bundles_within(folder)):
+        raise Conflict(f"{folder.shown()} has a folder for each head", hint="Pass --all-heads.")
 
 
 def _commit(top: Site, exports: list[Export], message: str | None) -> str | None:

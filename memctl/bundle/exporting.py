@@ -8,7 +8,6 @@ from memctl.access import Access
 from memctl.bundle import layout
 from memctl.bundle.ancestor import ancestor_of
 from memctl.bundle.briefs import Holdings, holdings_of, selected
-from memctl.bundle.bullets import is_generated
 from memctl.bundle.contents import read_contents
 from memctl.bundle.folder import Folder
 from memctl.bundle.incoming import Incoming, Rules
@@ -113,7 +112,7 @@ def tags_mark(tx: Transaction) -> str:
 
 def is_foreign(files: layout.Files, name: str) -> bool:
     """Somebody's own note among the files by tag."""
-    return name.startswith(f"{layout.BY_TAG}/") and not is_generated(files.read(name) or b"")
+    return name.startswith(f"{layout.BY_TAG}/") and not layout.is_generated(files.read(name) or b"")
 
 
 def refuse_foreign_files(folder: Folder, files: dict[str, bytes]) -> None:

@@ -12,6 +12,9 @@ from memctl.model.caller import Caller
 from memctl.model.credentials import redact
 from memctl.model.errors import GitFailed
 
+WITHIN = "MEMCTL_WITHIN_GIT"
+"""Tells a memctl that one of git's hooks starts that its parent holds the repository's lock."""
+
 
 class Ran(NamedTuple):
     code: int
@@ -39,12 +42,21 @@ class Repository:
         roots = (each for each in (path, *path.parents) if os.path.exists(each / ".git"))
         return next((cls(root, caller) for root in roots), None)
 
+    def is_held_by_parent(self) -> bool:
+        return self._caller.env.get(WITHIN) == str(self.root)
+
     def attempt(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] = {}) -> Ran:
         try:
             from git import Git
         except ImportError:
             raise GitFailed("git is not installed", hint="Install it, and put it on the PATH.") from None
-        given = {**self._caller.env, "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C", **env}
+        given = {
+            **self._caller.env,
+            "GIT_LITERAL_PATHSPECS": "1",
+            "LC_ALL": "C",
+            WITHIN: str(self.root),
+            **env,
+        }
         process = Git(self.root).execute(
             ["git", *arguments], istream=subprocess.PIPE, as_process=True, env=given
         )

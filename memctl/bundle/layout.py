@@ -63,7 +63,13 @@ def is_markdown(file_name: str) -> bool:
 
 def is_bundle(files: Files) -> bool:
     # Not parsed, so that a damaged meta.json gets an error that says so.
-    return f'"{FORMAT}"'.encode() in (files.read(META) or b"")
+    if f'"{FORMAT}"'.encode() in (files.read(META) or b""):
+        return True
+    return is_generated(files.read(SUMMARY) or b"") and files.read(MEMORIES) is not None
+
+
+def is_generated(markdown: bytes) -> bool:
+    return f"format: {FORMAT}".encode() in markdown[:200]
 
 
 def bundles_within(files: Files) -> list[str]:
@@ -71,8 +77,11 @@ def bundles_within(files: Files) -> list[str]:
 
 
 def read_meta(files: Files) -> Meta:
+    text = read_text(files, META)
+    if text is None:
+        raise BadInput(f"{files.shown(META)}:1: the file is missing", hint="Restore the file from git.")
     try:
-        meta = msgspec.json.decode(read_text(files, META) or "", type=Meta)
+        meta = msgspec.json.decode(text, type=Meta)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"{files.shown(META)}:1: {error}", hint="Restore the file from git.") from None
     if meta.format_version > FORMAT_VERSION:

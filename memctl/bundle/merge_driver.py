@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 
 from memctl.bundle import layout
-from memctl.bundle.bullets import is_generated, marked
+from memctl.bundle.bullets import marked
 from memctl.bundle.contents import Contents, add_lines
 from memctl.bundle.folder import Folder
 from memctl.bundle.git import Repository
@@ -56,7 +56,7 @@ def merge_file(caller: Caller, base: str, ours: str, theirs: str, name: str) -> 
 def _merged(name: str, sides: Sides, now: datetime) -> tuple[bytes, bool]:
     if name == layout.MEMORIES:
         return _memories(sides, now)
-    if name.endswith(".md") and all(is_generated(side) for side in sides if side):
+    if name.endswith(".md") and all(layout.is_generated(side) for side in sides if side):
         return _bullets(sides), True
     others: dict[str, Callable[[Sides], bytes]] = {
         layout.GRAPH: _graph,

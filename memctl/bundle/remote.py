@@ -5,7 +5,8 @@ from collections.abc import Callable
 from memctl.bundle.git import Repository
 from memctl.model.errors import Conflict, GitFailed
 
-_UNATTENDED = {"GIT_TERMINAL_PROMPT": "0"}
+# No prompt, and no endless wait on a server that has stopped answering.
+_UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "120"}
 
 
 class Remote:

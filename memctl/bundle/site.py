@@ -1,7 +1,7 @@
 """Where a bundle is: its folder, and the repository and branch that the folder is in."""
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from memctl.bundle.names import file_stem
 from memctl.model.bundles import Selection
 from memctl.model.caller import Caller
 from memctl.model.encoding import fingerprint
-from memctl.model.errors import GitFailed
+from memctl.model.errors import GitFailed, WrongUsage
 from memctl.model.versions import Head
 from memctl.storage.bundles import BaseKey
 
@@ -27,8 +27,10 @@ class Site:
 
     @classmethod
     def at(cls, caller: Caller, given: str | Path) -> "Site":
+        if not str(given):
+            raise WrongUsage("the folder's name is empty", hint="Give a folder, or `.` for this one.")
         path = Path(os.path.realpath(caller.path(given)))
-        return cls(Folder(path, str(given)), Repository.around(path, caller))
+        return cls(Folder(path, os.fsencode(given).decode(errors="replace")), Repository.around(path, caller))
 
     def within(self, subfolder: str) -> "Site":
         return Site(self.folder.within(subfolder), self.repository)
@@ -41,6 +43,8 @@ class Site:
 
     def lock(self) -> AbstractContextManager[None]:
         """One export, import or sync at a time in a repository, or else in the folder."""
+        if self.repository and self.repository.is_held_by_parent():
+            return nullcontext()
         return locked(self.repository.root if self.repository else self.folder.path)
 
     def as_of(self, commit: str | None) -> Committed:

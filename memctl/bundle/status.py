@@ -13,6 +13,8 @@ from memctl.storage.sqlite import Transaction
 def bundle_notes(access: Access, tx: Transaction) -> Iterator[Note]:
     zone = access.caller.now().tzinfo
     for folder, sync in bundles.syncs(tx).items():
+        if not os.path.isdir(os.path.dirname(folder) if sync.failure else folder):
+            continue
         when = sync.time.astimezone(zone).isoformat(" ", "minutes")
         if sync.failure:
             yield Note(

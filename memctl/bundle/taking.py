@@ -44,6 +44,10 @@ def take_folder(
     tx, key = draft.tx, site.key(draft.base.head, contents.meta.selection)
     recorded = bundles.base(tx, key)
     base = before_undone_import(tx, recorded, draft.base) if recorded and rules.repeatable else recorded
+    if recorded is None and bundles.of_folder(tx, site.path):
+        draft.access.notice(
+            f"First import of {site.folder.shown()} for this head, filter and branch: nothing is removed."
+        )
     incoming = merge_into(draft, contents, ancestor_of(tx, site, base, contents), rules, tally)
     after = draft.commit(message)
     held = _revisions_of(draft, incoming, base)

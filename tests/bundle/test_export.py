@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 import signal
 
@@ -8,6 +9,7 @@ import yaml
 from hypothesis import given, settings, strategies
 
 from tests.bundle.people import Person, files_in
+from tests.driver import COMMAND
 
 AWKWARD = (
     strategies.lists(
@@ -329,3 +331,28 @@ def test_a_dry_run_and_a_wrong_ref_write_nothing(ann):
     assert "memory/MEMORY.md" in ann.export("--dry-run", "--commit")["files"]
     ann.fails(3, "export", "memory", "--at", "v9")
     assert not ann.bundle.exists()
+
+
+def test_a_git_hook_that_runs_memctl_does_not_wait_for_its_parent(ann):
+    ann.git("init")
+    hook = ann.cwd / ".git/hooks/post-commit"
+    hook.write_text(f"#!/bin/sh\n{shlex.join(COMMAND)} import memory >imported")
+    hook.chmod(0o755)
+    ann.remember("one")
+    ann.export("--commit")
+    assert "1 unchanged" in (ann.cwd / "imported").read_text()
+
+
+def test_a_folder_for_each_head_and_a_single_bundle_are_not_mixed(ann):
+    ann.export("--all-heads")
+    ann.fails(4, "export", "memory")
+    ann.fails(4, "export", "memory/main", "--all-heads")
+
+
+def test_edges_and_pages_of_other_users_are_left_out(ann):
+    edges = [{"src": user, "dst": "x", "user": user} for user in ("ann", "bob")]
+    pages = [{"slug": user, "title": user, "text": "x", "meta": {"user": user}} for user in ("ann", "bob")]
+    ann.run("import", "-", stdin=json.dumps({"memories": [], "edges": edges, "pages": pages}))
+    ann.export("--user", "ann")
+    written = b"".join(files_in(ann.bundle).values())
+    assert b"bob" not in written and b'"src":"ann"' in written and b"title: ann" in written

@@ -81,3 +81,17 @@ def test_installing_twice_changes_nothing_and_keeps_what_is_there(ann):
     assert "merge-driver finish" in ann.run("merge-driver", "install", "memory").err
     assert ann.json("merge-driver", "install", "memory") == {"changed": []}
     assert hook.read_text() == "mine" and ann.read(".gitattributes").startswith("*.png binary\n/")
+
+
+@pytest.mark.parametrize(("theirs", "code"), [("Fact 2", 0), ("Fact 1", 1)])
+def test_bullets_edited_by_hand_on_two_branches_are_merged_or_marked(ann, theirs, code):
+    start(ann, 4)
+    ann.git("branch", "side")
+    for branch, old in (("side", theirs), ("main", "Fact 1")):
+        ann.git("switch", branch)
+        ann.change("MEMORY.md", old, f"Edited on {branch}")
+        ann.git("commit", "-am", branch)
+    ann.git("merge", "side", "--no-edit", code=code)
+    assert "Edited on side" in ann.read("MEMORY.md") and "Edited on main" in ann.read("MEMORY.md")
+    assert ("<<<<<<<" in ann.read("MEMORY.md")) == bool(code)
+    assert ("Edited on side" in ann.read("memories.jsonl")) == (not code)

@@ -104,3 +104,13 @@ def test_memory_tests_run_against_a_bundle_and_never_without_the_model(ann, ci):
     ann.delete_line("memories.jsonl", "PostgreSQL")
     assert ci.attempt("test", "tests.yaml", "--bundle", "memory").code == 1
     ci.run("test", "tests.yaml", "--bundle", "HEAD:memory")
+
+
+def test_a_damaged_or_missing_meta_json_is_a_finding(ann, ci):
+    ann.write("meta.json", "{not json")
+    assert findings(ci) == [("memory/meta.json", 1, "schema")]
+    (ann.bundle / "meta.json").unlink()
+    assert findings(ci) == [("memory/meta.json", 1, "schema")]
+    ann.fails(5, "import", "memory")
+    ann.export("--force", "--no-filter")
+    assert findings(ci) == []

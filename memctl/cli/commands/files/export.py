@@ -39,11 +39,8 @@ def export(app: App, folder: str, **options: Any) -> None:
     unless asked for. A folder keeps its filters until it is given others. Exits with 4 rather than
     overwrite a file that memctl did not write, or an edit that was not imported.
     """
-    plain = (
-        folder
-        and options["format"] == "bundle"
-        and {name for name in options if options[name]} <= {"commit", "format"}
-    )
+    given = {name for name, value in options.items() if value}
+    plain = options["format"] == "bundle" and given <= {"commit", "format"}
     result = app.store.bundles.already_exported(folder, commit=options["commit"]) if plain else None
     if result is None:
         app.leave_resident()
