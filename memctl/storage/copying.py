@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from memctl.model.encoding import decode_item
 from memctl.model.items import Memory
-from memctl.storage import checking, keywords
+from memctl.storage import checking, keywords, migrations
 from memctl.storage.care import cares, differences
 from memctl.storage.object_care import copy_table
 from memctl.storage.transaction import Transaction
@@ -25,6 +25,12 @@ def copy_tables(source: Transaction, target: Transaction, tables: Collection[str
                 keywords.add_many(target, _memories(source))
             else:
                 copy_table(source, target, table)
+
+
+def copy_into_blank(source: Transaction, target: Transaction) -> None:
+    """For a database that has no tables yet."""
+    migrations.migrate(target, 0)
+    copy_tables(source, target, every_table())
 
 
 def copy_store(source: Transaction, target: Transaction) -> list[str]:

@@ -14,7 +14,6 @@ from memctl.storage import (
     checking,
     copying,
     facets,
-    migrations,
     snapshot_file,
     snapshots,
     sqlite,
@@ -77,8 +76,7 @@ def beside(
             sqlite_files.copy(tx.connection, target)
         with sqlite.transaction(target, write=True) as copied:
             if not isinstance(tx, SqliteTransaction):
-                migrations.migrate(copied, 0)
-                copying.copy_tables(tx, copied, copying.every_table())
+                copying.copy_into_blank(tx, copied)
             # A damaged store must not push good snapshots out of a rotation.
             if verify and (faults := checking.object_findings(copied)):
                 raise StoreUnavailable(

@@ -84,7 +84,7 @@ def test_two_servers_and_eight_writers_outlive_a_kill_and_a_crash(postgres, no_m
     for name in "abc":
         no_model.run("head", "new", name)
     token = no_model.json("token", "create", "writers", "--write")["token"]
-    acknowledged, done = {}, threading.Event()
+    acknowledged, spoken, done = {}, [], threading.Event()
 
     def write(writer):
         for n in count():
@@ -92,6 +92,8 @@ def test_two_servers_and_eight_writers_outlive_a_kill_and_a_crash(postgres, no_m
             with suppress(StoreUnavailable):
                 text = f"writer {writer} note {n}"
                 acknowledged[text] = client.remember(text).version
+                # Repeating `remember` is harmless, but a turn that was sent twice would be there twice.
+                spoken.append(clients[(writer + n) % 2].sessions.append(f"s{writer}", "user", text).text)
             if done.wait(0.02):
                 return
 
@@ -124,6 +126,8 @@ def test_two_servers_and_eight_writers_outlive_a_kill_and_a_crash(postgres, no_m
         assert set(acknowledged) <= set(stored) and len(stored) == len(set(stored)) == versions
         for text, version in acknowledged.items():
             assert [each.text for each in store.history.diff(f"{version}~1", version).added] == [text]
+        turns = [turn.text for each in store.sessions.list() for turn in store.sessions.show(each.id)[1]]
+        assert spoken and set(spoken) <= set(turns) and len(turns) == len(set(turns))
         assert store.upkeep.fsck().ok
 
 

@@ -7,6 +7,8 @@ from memctl.storage.care import cares
 from memctl.storage.sqlite_database import empty_store
 from tests.upkeep.tampering import files_under, garble_page_of, sql, store_file
 
+pytestmark = pytest.mark.sqlite_only
+
 
 @pytest.fixture
 def filled(memctl):

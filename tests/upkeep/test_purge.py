@@ -2,13 +2,17 @@ import json
 
 import pytest
 
-from tests.upkeep.tampering import decrypted
+from memctl.history.write import change_head
+from memctl.model.items import Page
+from memctl.model.versions import PLAIN_WRITE
+from tests.upkeep.tampering import decrypted, store_file
 
 SECRET = "The vault code is zebraquux-4417"
 
 
 def holds_marker(memctl):
-    return b"zebraquux" in decrypted(memctl).lower()
+    """On PostgreSQL, tests/postgres looks into the server's files."""
+    return store_file(memctl).exists() and b"zebraquux" in decrypted(memctl).lower()
 
 
 @pytest.fixture
@@ -17,7 +21,10 @@ def secret(memctl):
     return memctl.remember(SECRET, "--tag", "zebraquux-tag", "-m", "note the zebraquux code")
 
 
-def test_the_marker_is_gone_from_every_page_and_the_journal(memctl, secret):
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("largest_in_memory", [0, 2**30])
+def test_the_marker_is_gone_from_every_page_and_the_journal(memctl, secret, largest_in_memory, monkeypatch):
+    monkeypatch.setattr("memctl.upkeep.erasing.LARGEST_IN_MEMORY", largest_in_memory)
     with memctl.open() as held_open:
         assert held_open.recall("vault code")[0].id == secret
         memctl.run("edit", secret, f"{SECRET} {'and more words ' * 900} Zebraquux Corp")
@@ -74,14 +81,9 @@ def test_a_memory_that_once_had_the_text_keeps_its_later_revision(memctl):
 
 
 def test_a_page_that_quotes_it_lives_on_without_the_text(memctl, secret):
-    page = {"type": "page", "slug": "vault", "title": "Vault", "text": f"Second floor.\n- {SECRET}\n"}
-    from memctl.history.write import change_head
-    from memctl.model.items import Page
-    from memctl.model.versions import PLAIN_WRITE
-
+    page = Page(slug="vault", title="Vault", text=f"Second floor.\n- {SECRET}\n")
     with memctl.open() as store:
-        del page["type"]
-        change_head(store._access, "page", PLAIN_WRITE, lambda draft: draft.put(Page(**page)))
+        change_head(store._access, "page", PLAIN_WRITE, lambda draft: draft.put(page))
     assert memctl.json("purge", secret, "--yes")["pages"] == ["vault"]
     [kept] = memctl.json("diff", "v1")["pages"]["added"]
     assert kept["text"] == "Second floor.\n- [purged]\n"

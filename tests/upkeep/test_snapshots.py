@@ -4,6 +4,8 @@ import pytest
 
 from tests.upkeep.tampering import files_under, garble_page_of, sql
 
+pytestmark = pytest.mark.sqlite_only
+
 FACT = "Deploys freeze on Fridays"
 
 
