@@ -63,7 +63,9 @@ class Gathered:
         elif not file.named:
             self._passed_over += 1
         elif reader.unreadable:
-            raise BadInput(f"{file.name}:{reader.unreadable[0]}: not JSON in UTF-8", hint=_FORMATS_HINT)
+            raise BadInput(
+                f"{file.name}:{reader.unreadable[0]}: not one JSON object in UTF-8", hint=_FORMATS_HINT
+            )
         else:
             self.unknown += reader.reading.unknown
             self._report(reader, found_turns=not file.size)

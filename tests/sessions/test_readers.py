@@ -135,10 +135,10 @@ def test_odd_characters_neither_split_a_line_nor_lose_it(memctl):
 
 
 def test_unknown_and_broken_lines_are_counted(memctl):
-    content = jsonl({"type": "novel"}, {"type": ["odd"]}, 7) + b"{broken\n" + jsonl(claude("user", ASKED))
+    content = jsonl({"role": "narrator", "content": "Once"}, {"type": ["odd"]}, 7) + b"{broken\n" + jsonl(claude("user", ASKED))
     result = memctl.run("ingest", write(memctl, "t.jsonl", content), "--json")
     counts = json.loads(result.out)
-    assert (counts["unknown"], counts["unreadable"], counts["turns"]) == ({"novel": 1, "untyped": 2}, 1, 1)
+    assert (counts["unknown"], counts["unreadable"], counts["turns"]) == ({"role narrator": 1, "untyped": 2}, 1, 1)
     assert "t.jsonl:4" in result.err
 
 
@@ -152,8 +152,8 @@ def test_a_folder_is_searched_but_not_its_subagents(memctl):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"Dear diary\ntoday\n", "t.jsonl:1: not JSON"),
-        (b"Dear diary", "not JSON"),
+        (b"Dear diary\ntoday\n", "t.jsonl:1: not one JSON"),
+        (jsonl(*PLAIN).replace(b"\n", b"\r"), "not one JSON"),
         (jsonl(*PLAIN).decode().encode("utf-16"), "UTF-16"),
         (json.dumps(PLAIN).encode()[:-9], "not valid JSON"),
         (b'{"a":' * 100 + b"1" + b"}" * 100 + b"\n", "nested"),

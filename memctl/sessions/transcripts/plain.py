@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memctl.model.encoding import fingerprint
 from memctl.model.turns import Role, Said
-from memctl.sessions.transcripts.heard import Heard, Reading, Record, label, table, texts_in
+from memctl.sessions.transcripts.heard import Heard, Reading, Record, label, table, texts_in, whole
 
 _ROLES: dict[str, Role] = {
     "user": "user",
@@ -14,6 +14,7 @@ _ROLES: dict[str, Role] = {
     "ai": "assistant",
     "model": "assistant",
 }
+_LEFT_OUT = ("system", "developer", "tool", "function")
 _SESSION_KEYS = ("session", "session_id", "sessionId", "conversation_id")
 _CONTENT_KEYS = ("content", "text", "parts")
 _TIME_KEYS = ("timestamp", "created_at", "time")
@@ -39,7 +40,10 @@ def read(record: Record, reading: Reading) -> Iterator[Heard]:
 
 
 def _said(message: Record, reading: Reading) -> Said | None:
-    role = _ROLES.get(str(message.get("role")).strip().lower())
+    name = str(message.get("role")).strip().lower()
+    role = _ROLES.get(name)
+    if not role and name not in _LEFT_OUT:
+        reading.unknown[f"role {whole(name[:40])}"] += 1
     text = "\n\n".join(texts_in(_first(message, *_CONTENT_KEYS)))
     if not (role and text):
         return None

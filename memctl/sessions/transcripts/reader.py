@@ -105,7 +105,7 @@ class Reader:
             if len(line) - ended - line.endswith(b"\r\n") > limits.TRANSCRIPT_LINE_BYTES:
                 raise limits.too_long("the line", limits.TRANSCRIPT_LINE_BYTES).at(self._place)
             record = None if line.isspace() else self._parsed(line)
-            if record is _BROKEN and not ended and line.removeprefix(codecs.BOM_UTF8).lstrip()[:1] == b"{":
+            if record is _BROKEN and not ended and _may_be_unfinished(line):
                 self.waits = True
                 break
             if record is _BROKEN:
@@ -133,6 +133,11 @@ class Reader:
     @property
     def _place(self) -> str:
         return f"{self.file.name}:{self.bookmark.lines + 1}"
+
+
+def _may_be_unfinished(line: bytes) -> bool:
+    text = line.removeprefix(codecs.BOM_UTF8).strip()
+    return text.startswith(b"{") and b"\r" not in text
 
 
 def _sample(stream: BinaryIO, offset: int) -> str:
