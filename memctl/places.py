@@ -21,6 +21,7 @@ class Places:
         self.store = os.path.join(data, "store.db")
         self.key = os.path.join(config, "key")
         self.config = os.path.join(config, "config.toml")
+        self.rewind = os.path.join(data, "rewind")
         # Beside the store, not in XDG_RUNTIME_DIR: cron lacks that variable and must find the same socket.
         self.run = os.path.join(data, "run")
 

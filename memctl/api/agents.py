@@ -1,6 +1,7 @@
 """What agents' hooks do."""
 
 import os
+import time
 from collections.abc import Callable
 from functools import partial
 from shlex import quote
@@ -8,6 +9,7 @@ from shlex import quote
 from memctl.access import Access
 from memctl.api.group import Group
 from memctl.api.memories import Memories
+from memctl.checkpoints.workspace import is_automatic
 from memctl.history.projects import upwards
 from memctl.history.selection import in_session
 from memctl.history.write import operation
@@ -29,6 +31,8 @@ Job = Callable[[], float | None]
 
 _PATIENCE_SECONDS = 0.3
 _BUSY = "memctl: not stored yet, since the store is busy. Check with `memctl log`."
+_CHECKPOINT_SECONDS = 2.5
+"""Half of what a hook has in all."""
 _AGENTS_CAP = 10_000
 """Agents put a longer answer into a file, and show the model only its start."""
 
@@ -49,7 +53,7 @@ class Agents(Group):
 
     def hook(self, event: HookEvent, later: Callable[[Job], None]) -> HookAnswer:
         """Do what is quick and cannot wait. The rest is handed to `later`."""
-        access = in_session(self._access, event.session)
+        access, started = in_session(self._access, event.session), time.monotonic()
         if self.is_paused():
             return HookAnswer()
         settings = access.settings(HookSettings)
@@ -57,9 +61,11 @@ class Agents(Group):
             text_to_remember(event.prompt or "") if event.moment == "prompt" and settings.remember else None
         )
         context = self._context_for(event) if settings.recall and not wanted else ""
+        # In plan mode too, since the edits follow a plan with no further prompt.
+        warning = _checkpoint(access, event, started + _CHECKPOINT_SECONDS, later)
         if access.caller.read_only or event.planning:
             why = "plan mode" if event.planning else "read-only mode"
-            return HookAnswer(context=context, message=f"memctl: not stored in {why}." if wanted else "")
+            return HookAnswer(context=context, message=f"memctl: not stored in {why}." if wanted else warning)
         try:
             message = _record(_hurried(access), event, wanted, settings)
         except StoreBusy:
@@ -68,7 +74,7 @@ class Agents(Group):
         if event.moment != "prompt":
             over = event.session if event.moment in ("compact", "end") else None
             later(partial(self._after_turn, over, settings.intake))
-        return HookAnswer(context=context, message=message)
+        return HookAnswer(context=context, message=f"{message} {warning}".strip())
 
     def file_turns(self) -> None:
         """Add the turns that hooks have queued to their sessions and diaries."""
@@ -153,6 +159,17 @@ def _adopt(access: Access) -> str:
     Intake(access).auto_on([head], unless_chosen=True)
     adopting.note_adopted(access)
     return head
+
+
+def _checkpoint(access: Access, event: HookEvent, deadline: float, later: Callable[[Job], None]) -> str:
+    if event.moment != "prompt" or access.caller.read_only:
+        return ""
+    with access.reading() as tx:
+        if not is_automatic(access, tx):
+            return ""
+    from memctl.api.before_prompt import checkpoint_before
+
+    return checkpoint_before(access, event, deadline, later)
 
 
 def _record_late(access: Access, event: HookEvent, wanted: str | None, settings: HookSettings) -> None:

@@ -9,6 +9,10 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from memctl.api.group import Group
+from memctl.checkpoints.conversation import POSITION
+from memctl.checkpoints.retention import PINNED, TRASHED
+from memctl.checkpoints.undoing import FILES
+from memctl.checkpoints.workspace import AUTOMATIC
 from memctl.history import mounting, names
 from memctl.history.diff import outcome
 from memctl.history.undo import last_own, undo, undone_by
@@ -31,6 +35,11 @@ SUBJECTS = {
         mounting.OWN_HEAD,
         mounting.MOUNTS,
         PAUSED,
+        AUTOMATIC,
+        PINNED,
+        TRASHED,
+        POSITION,
+        FILES,
     )
 }
 """What `undo` can set back, besides heads' versions."""

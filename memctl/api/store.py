@@ -88,6 +88,10 @@ class Store:
 
     def __init__(self, access: Access) -> None:
         self._access = access
+        if os.path.exists(access.places.rewind):
+            from memctl.checkpoints.recovery import recover
+
+            recover(access)
 
     @classmethod
     def open(

@@ -62,6 +62,21 @@ class Command(click.Command):
 
 
 class Group(Command, click.Group):
+    def __init__(self, *arguments: Any, default: str | None = None, **settings: Any) -> None:
+        """`default` is the subcommand that is meant when none is named."""
+        super().__init__(*arguments, **settings)
+        self.default = default
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if self.default and not ctx.resilient_parsing:
+            values = {n + 1 for n, word in enumerate(args) if word == "--head"}
+            words = (
+                word for n, word in enumerate(args) if n not in values and word not in ("--head", "--json")
+            )
+            if next(words, None) not in (*self.commands, *ctx.help_option_names):
+                args = [self.default, *args]
+        return super().parse_args(ctx, args)
+
     def subcommand(self, *examples: str, name: str | None = None) -> Callable[[Callback], Command]:
         def register(callback: Callback) -> Command:
             made = command(*examples, name=name)(callback)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from typing import AnyStr
 
 
 def repository_of(folder: str) -> str | None:
@@ -16,7 +17,27 @@ def repository_of(folder: str) -> str | None:
     return None
 
 
-def upwards(folder: str) -> Iterator[str]:
+def checkout_of(folder: str) -> str | None:
+    """The top of the worktree around `folder`. A submodule is part of the checkout that holds it."""
+    checkouts = [each for each in upwards(folder) if is_checkout(each)]
+    whole = (each for each in checkouts if os.path.isdir(f"{each}/.git") or is_linked_worktree(each))
+    return next(whole, checkouts[0] if checkouts else None)
+
+
+def is_checkout(folder: str) -> bool:
+    return os.path.exists(os.path.join(_private_folder(folder), "HEAD"))
+
+
+def is_linked_worktree(folder: str) -> bool:
+    return os.path.exists(os.path.join(_private_folder(folder), "commondir"))
+
+
+def _private_folder(checkout: str) -> str:
+    marker = os.path.join(checkout, ".git")
+    return marker if os.path.isdir(marker) else _path_in(marker, b"gitdir: ") or marker
+
+
+def upwards(folder: AnyStr) -> Iterator[AnyStr]:
     """The folder, then each that holds it."""
     yield folder
     while (parent := os.path.dirname(folder)) != folder:

@@ -52,6 +52,8 @@ class Erasure:
 class Care:
     kept: tuple[str, ...] = ()
     """Tables that cannot be made again. A repair copies them."""
+    bulky: tuple[str, ...] = ()
+    """Those of the kept tables that are too large for the scratch copy that `fsck` holds in memory."""
     derived: tuple[str, ...] = ()
     """Tables that `revisions.index` or `rebuild` fills. A repair starts them empty."""
     erase: Callable[[Transaction, Erasure], None] | None = None

@@ -12,13 +12,13 @@ from memctl.storage.object_care import copy_table, fill_afresh
 from memctl.storage.sqlite import Transaction
 from memctl.storage.sqlite_database import empty_store
 
-Kind = Literal["file", "object", "index"]
+Kind = Literal["file", "object", "index", "checkpoint"]
 UNSCRUBBED = "unscrubbed"
 """Set in `meta` from when text is deleted until the file has been rewritten without it."""
 
 
 class Finding(Struct, frozen=True):
-    """A repair mends the kinds `file` and `index`. A damaged `object` needs a snapshot."""
+    """A repair mends the kinds `file` and `index`. A damaged `object` or `checkpoint` needs a snapshot."""
 
     kind: Kind
     message: str
@@ -31,7 +31,9 @@ def findings(tx: Transaction) -> list[Finding]:
     if faults := object_findings(tx):
         return found + faults
     with empty_store(lambda _: None) as fresh:
-        if faults := _found(tx, "object", "a table that cannot be rebuilt", lambda: fill_afresh(tx, fresh)):
+        if faults := _found(
+            tx, "object", "a table that cannot be rebuilt", lambda: fill_afresh(tx, fresh, bulk=False)
+        ):
             return found + faults
         return found + [each for care in cares() for each in index_findings(care, tx, fresh)]
 

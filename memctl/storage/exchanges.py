@@ -53,6 +53,10 @@ def remove(tx: Transaction, n: int) -> None:
     tx.run("DELETE FROM exchanges WHERE n = ?", n)
 
 
+def remove_waiting(tx: Transaction, session: str) -> None:
+    tx.run("DELETE FROM exchanges WHERE session = ? AND finished = 0", session)
+
+
 def _erase(tx: Transaction, erasure: Erasure) -> None:
     for n, *texts in tx.rows("SELECT n, prompt, reply FROM exchanges"):
         cleaned = [text and erasure.redacted(text) for text in texts]

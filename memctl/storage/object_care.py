@@ -16,11 +16,12 @@ _FROM_BODY = Version.__struct_fields__[3:]
 _BITMAPS = {"versions": "SELECT n, toggled FROM versions", "listings": "SELECT version, live FROM listings"}
 
 
-def fill_afresh(tx: Transaction, fresh: Transaction) -> None:
+def fill_afresh(tx: Transaction, fresh: Transaction, *, bulk: bool = True) -> None:
     """Copy what is kept into an empty store, and derive the rest there. The objects must be sound."""
     for care in cares():
         for table in care.kept:
-            copy_table(tx, fresh, table)
+            if bulk or table not in care.bulky:
+                copy_table(tx, fresh, table)
     for n, item_type, body in tx.stream("SELECT n, type, body FROM revisions WHERE body IS NOT NULL"):
         item = decode_item(item_type, body)
         sql = "UPDATE revisions SET created_at = ?, expires_at = ? WHERE n = ?"

@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
+from memctl.model.checkpoints import Sizes
 from memctl.model.tenant import EVERYONE
+from memctl.storage import checkpoints
 from memctl.storage.sqlite import Transaction
 
 
@@ -14,6 +16,7 @@ class Totals(Struct, frozen=True, kw_only=True):
     revisions: int
     operations: int
     bytes: int
+    checkpoints: Sizes
 
 
 def totals(tx: Transaction) -> Totals | None:
@@ -26,4 +29,5 @@ def totals(tx: Transaction) -> Totals | None:
         revisions=tx.value("SELECT count(*) FROM revisions"),
         operations=tx.value("SELECT count(*) FROM operations"),
         bytes=tx.stored_bytes(),
+        checkpoints=checkpoints.sizes(tx),
     )

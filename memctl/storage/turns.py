@@ -106,6 +106,10 @@ def way_back(tx: Transaction, session: str, most: int = _ANY_LENGTH) -> list[int
     return [number for (number,) in tx.stream(sql, session, session, most)]
 
 
+def parents(tx: Transaction, session: str) -> dict[int, int | None]:
+    return dict(tx.stream("SELECT number, parent FROM turns WHERE session = ?", session))
+
+
 def holding(tx: Transaction, session: str, terms: Collection[str]) -> Iterator[tuple[int, list[str]]]:
     """Each turn's number, with those of the terms that it holds."""
     for number, held in tx.stream("SELECT number, terms FROM turns WHERE session = ?", session):

@@ -62,6 +62,11 @@ def get(tx: Transaction, n: int) -> Version:
     return select(tx, "n = ?", n)[0]
 
 
+def newest(tx: Transaction) -> int:
+    """The `n` of the last version made in any head."""
+    return int(tx.value("SELECT max(n) FROM versions"))
+
+
 def with_hash_prefix(tx: Transaction, prefix: str) -> list[Version]:
     low, high = (bytes.fromhex(prefix.ljust(64, digit)) for digit in "0f")
     found = select(tx, "hash BETWEEN ? AND ? LIMIT 2", low, high)

@@ -3,12 +3,15 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from memctl.access import Access
+from memctl.model.checkpoints import Restorable
 from memctl.model.errors import StoreUnavailable
 from memctl.storage import checking, copying, migrations, sqlite, sqlite_files
 from memctl.storage.care import cares
 from memctl.storage.checking import Finding
+from memctl.storage.checkpoint_care import verdicts
 from memctl.storage.object_care import PARTLY_DERIVED, fill_afresh
 from memctl.storage.sqlite_database import empty_store, files_locked
 from memctl.storage.transaction import Lane, Transaction
@@ -24,13 +27,14 @@ class Checked(Struct, frozen=True, kw_only=True):
     revisions: int | None = None
     versions: int | None = None
     """How many were verified, if all is well."""
+    checkpoints: list[Restorable] = []
 
 
 def check(access: Access) -> Checked:
     # Pages that a connection has cached would hide damage to the file.
     access.database.close()
     with access.reading() as tx:
-        return _checked(tx)
+        return _with_checkpoints(tx, _checked(tx))
 
 
 def repair(access: Access) -> Checked:
@@ -41,9 +45,9 @@ def repair(access: Access) -> Checked:
         return before
     after = _rebuilt_beside(access) if access.database.is_local else _rebuilt_in_place(access)
     scrub(access)
-    return Checked(
-        ok=True, findings=[], repaired=before.findings, revisions=after.revisions, versions=after.versions
-    )
+    repaired = [each for each in before.findings if each.kind != "checkpoint"]
+    with access.reading() as tx:
+        return _with_checkpoints(tx, replace(after, repaired=repaired))
 
 
 def _rebuilt_beside(access: Access) -> Checked:
@@ -65,7 +69,7 @@ def _rebuilt_in_place(access: Access) -> Checked:
     with access.writing(lane=Lane.ALONE) as tx:
         unscrubbed = tx.meta(checking.UNSCRUBBED) or ""
         with empty_store(lambda _: None) as fresh:
-            fill_afresh(tx, fresh)
+            fill_afresh(tx, fresh, bulk=False)
             anew = [care for care in cares() if not care.costly or checking.index_findings(care, tx, fresh)]
             tables = [table for care in anew for table in care.derived]
             copying.copy_tables(fresh, tx, [*PARTLY_DERIVED, *tables])
@@ -84,6 +88,21 @@ def _verified(rebuilt: Transaction) -> Checked:
             hint="The store was left untouched. Run `memctl restore FILE` with a snapshot.",
         )
     return after
+
+
+def _with_checkpoints(tx: Transaction, checked: Checked) -> Checked:
+    """Apart from the rest, since a damaged one must not stand in the way of a repair."""
+    if any(each.kind == "object" for each in checked.findings):
+        return checked
+    found = verdicts(tx)
+    damaged = [
+        Finding("checkpoint", f"{each.id} cannot be restored: {each.problem}")
+        for each in found
+        if each.problem
+    ]
+    return replace(
+        checked, ok=checked.ok and not damaged, findings=checked.findings + damaged, checkpoints=found
+    )
 
 
 def _checked(tx: Transaction) -> Checked:

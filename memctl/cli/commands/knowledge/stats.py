@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from memctl.cli.app import App
+from memctl.cli.checkpoints import size
 from memctl.cli.command import command
 from memctl.cli.output import Line
 from memctl.cli.render import counted, local_time, short_id, shortened
@@ -49,6 +50,12 @@ def _store_lines(stats: "Stats") -> Iterator[Line]:
         counted(store.revisions, "revision"),
         f"{store.bytes / 1e6:,.1f} MB",
     )
+    if (held := store.checkpoints).count:
+        yield _row(
+            "Files",
+            f"{size(held.logical)} in {counted(held.count, 'checkpoint')}",
+            f"{size(held.stored)} stored",
+        )
     if stats.most_recalled:
         yield from ("", ("Most recalled", "bold"))
     for use in stats.most_recalled:

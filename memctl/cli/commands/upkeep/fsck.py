@@ -31,10 +31,15 @@ def _lines(checked: "Checked") -> Iterator[Line]:
         yield [("repaired: ", "green"), finding.message]
     for finding in checked.findings:
         yield [(f"{finding.kind}: ", "red"), finding.message]
+    if checked.checkpoints:
+        whole = sum(each.restorable for each in checked.checkpoints)
+        yield f"{whole:,} of {counted(len(checked.checkpoints), 'checkpoint')} can be restored."
     if checked.ok:
         revisions, versions = checked.revisions or 0, checked.versions or 0
         yield f"The store is sound: {counted(revisions, 'revision')}, {counted(versions, 'version')}."
     elif any(finding.kind == "object" for finding in checked.findings):
         yield "Objects cannot be rebuilt. Run `memctl restore FILE` with a snapshot."
+    elif all(finding.kind == "checkpoint" for finding in checked.findings):
+        yield "No memory is lost. Erase the damaged ones with `memctl checkpoint drop ID --now`."
     else:
         yield "No memory is lost. Run `memctl fsck --repair`."

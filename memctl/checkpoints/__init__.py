@@ -1,0 +1,1 @@
+"""Checkpoints of memory, conversation and files, and rewinding to them."""
