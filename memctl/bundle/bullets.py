@@ -13,7 +13,7 @@ _COMMENT = re.compile(r"(?<!\\)<!--(?:(?!<!--).)*?-->")
 _ITEM = re.compile(r"(?:[-*+•]|[0-9]{1,9}[.)])(?:\s+|\Z)")
 _HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
 _RULE = re.compile(r"[-*_= ]{3,}")
-_FRONT_MATTER = re.compile(r"\A---\r?\n(?:\w.*\n)*?---\r?\n")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:(?:\w| +\S).*\n)*?---[ \t]*\n")
 
 
 @dataclass(slots=True)

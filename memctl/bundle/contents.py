@@ -127,7 +127,7 @@ def _file(files: Files, name: str, default: bytes | None) -> bytes:
 def add_lines(contents: Contents, data: bytes, problem: Problem = _refuse) -> None:
     bodies, places = contents.bodies, contents.places
     unnamed = []
-    for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).split(b"\n"), 1):
+    for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         line = line.strip()
         try:
             if len(line) > limits.MEMORIES_LINE_BYTES:

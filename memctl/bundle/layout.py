@@ -106,9 +106,13 @@ def read_text(files: Files, name: str) -> str | None:
     data = files.read(name)
     if data is None:
         return None
-    text = decoded(data, files.shown(name))
+    text = with_newlines(decoded(data, files.shown(name)))
     refuse_conflict_markers(text, files.shown(name))
     return text
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decoded(data: bytes, shown: str) -> str:

@@ -6,13 +6,13 @@ from urllib.parse import unquote
 
 import msgspec
 
-from memctl.bundle.layout import PAGES, refuse_conflict_markers
+from memctl.bundle.layout import PAGES, refuse_conflict_markers, with_newlines
 from memctl.bundle.names import file_stem
 from memctl.model import limits
 from memctl.model.errors import BadInput
 from memctl.model.items import Page
 
-_FRONT_MATTER = re.compile(r"---\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _HINT = "Correct the front matter; put quotes around a value that holds `: `."
 # Set where the page itself holds such lines, as one about git may.
 _HAS_MARKERS = "conflict_markers"
@@ -48,8 +48,9 @@ def page_file(page: Page) -> bytes:
 
 
 def read_page(name: str, text: str, shown: str) -> Page:
-    if text.partition("\n")[0].endswith("\r"):
-        text = text.replace("\r\n", "\n")
+    # An exported page starts with a plain line end, and any other in it is part of its text.
+    if "\r" in text.partition("\n")[0]:
+        text = with_newlines(text)
     front = _FRONT_MATTER.match(text)
     if front:
         refuse_conflict_markers(front[0], shown)

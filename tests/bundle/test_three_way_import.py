@@ -18,7 +18,7 @@ def ann(ann):
 
 
 @pytest.mark.parametrize("name", ["memories.jsonl", "MEMORY.md"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", " \r\n", "\r"])
 def test_edits_additions_and_deletions_by_hand_arrive_once(ann, name, line_end):
     ann.change(name, "Fridays", "Mondays")
     ann.delete_line(name, "Standup")
