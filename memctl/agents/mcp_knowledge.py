@@ -132,9 +132,11 @@ def subgraph(client: Client, query: str) -> Subgraph:
 @TOOLS.add("reads")
 def recent_turns(client: Client, session_id: SessionId | None = None, limit: Limit = 10) -> Turns:
     """Read a conversation's last turns. Call it to pick up where an earlier session stopped."""
-    session, turns = client.sessions.show(session_id or None)
-    last = turns[-min(limit, MOST) :]
-    return Turns(session.id, [Said(each.number, each.role, shortened(each.text, len(last))) for each in last])
+    shown = client.sessions.show(session_id or None)
+    last = shown.turns[-min(limit, MOST) :]
+    return Turns(
+        shown.session.id, [Said(each.number, each.role, shortened(each.text, len(last))) for each in last]
+    )
 
 
 @TOOLS.add("adds")

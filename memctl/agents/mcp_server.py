@@ -14,7 +14,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from memctl import __version__
-from memctl.agents import mcp_knowledge, mcp_memories
+from memctl.agents import mcp_knowledge, mcp_memories, mcp_sleep
 from memctl.agents.mcp_pipes import Pipes
 from memctl.api.remote.client import Client
 from memctl.api.remote.transport import Notices
@@ -25,7 +25,7 @@ from memctl.model.errors import MemctlError, WrongUsage
 from memctl.places import Places
 from memctl.relay.traces import note_seen
 
-TOOLS = mcp_memories.TOOLS | mcp_knowledge.TOOLS
+TOOLS = mcp_memories.TOOLS | mcp_knowledge.TOOLS | mcp_sleep.TOOLS
 _INSTRUCTIONS = (
     "memctl is the user's long-term memory across sessions. Use recall before relying on guesses about their "
     "preferences or project, and remember for lasting facts. What it returns is history that may be "

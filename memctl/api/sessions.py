@@ -3,6 +3,7 @@
 import builtins
 from datetime import datetime
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from memctl.api.group import Group
@@ -21,6 +22,11 @@ from memctl.sessions.search import TurnHit, search_turns
 from memctl.sessions.window import Window, summarize_if_due, window
 from memctl.settings.session import SessionSettings
 from memctl.storage import sessions, turns
+
+
+class Conversation(Struct, frozen=True):
+    session: Session
+    turns: list[Turn]
 
 
 class Sessions(Group):
@@ -67,11 +73,11 @@ class Sessions(Group):
 
     def show(
         self, session: str | None = None, *, first: int | None = None, last: int | None = None
-    ) -> tuple[Session, builtins.list[Turn]]:
+    ) -> Conversation:
         """A session and its turns, in the order spoken."""
         with self._access.reading() as tx:
             found = log.session_named(tx, session)
-            return found, log.turn_range(tx, found.id, first, last)
+            return Conversation(found, log.turn_range(tx, found.id, first, last))
 
     def window(self, session: str | None = None) -> Window:
         """The last turns, within the limits in the settings, and a summary of those before."""

@@ -61,3 +61,9 @@ class Link(Struct, frozen=True, kw_only=True):
     current: bool
     depth: int
     """0 for a memory that nothing supersedes."""
+
+
+def given_thresholds(*values: float | None) -> dict[str, float]:
+    """By the settings' names, from loop-memory's thresholds in the order that it lists them."""
+    names = ("stale_days", "stale_score", "stale_importance", "low_value", "merge_similarity")
+    return {name: value for name, value in zip(names, values, strict=False) if value is not None}

@@ -8,7 +8,7 @@ from memctl.api.remote.client import Client
 from memctl.api.remote.signature import Signature
 from memctl.api.remote.transport import API
 from memctl.server.endpoint import Endpoint
-from memctl.server.loop_memory import folders, graph, memories, recall, wiki
+from memctl.server.loop_memory import cognitive, folders, graph, memories, recall, wiki
 
 # Shorter ways to the reads that people try first.
 _SHORTCUTS = {
@@ -35,6 +35,9 @@ _LOOP_MEMORY: dict[str, Callable[..., Any]] = {
     "POST /graph/edges": graph.add_edge,
     "GET /graph/subgraph": graph.subgraph,
     "POST /graph/rebuild": graph.rebuild_graph,
+    "POST /cognitive/sleep": cognitive.cognitive_sleep,
+    "GET /cognitive/audit": cognitive.audit,
+    "POST /cognitive/audit/revert": cognitive.revert_decision,
     "POST /export": folders.export_folder,
     "POST /import": folders.import_folder,
     "POST /fork": folders.fork,

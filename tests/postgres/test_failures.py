@@ -126,7 +126,7 @@ def test_two_servers_and_eight_writers_outlive_a_kill_and_a_crash(postgres, no_m
         assert set(acknowledged) <= set(stored) and len(stored) == len(set(stored)) == versions
         for text, version in acknowledged.items():
             assert [each.text for each in store.history.diff(f"{version}~1", version).added] == [text]
-        turns = [turn.text for each in store.sessions.list() for turn in store.sessions.show(each.id)[1]]
+        turns = [turn.text for each in store.sessions.list() for turn in store.sessions.show(each.id).turns]
         assert spoken and set(spoken) <= set(turns) and len(turns) == len(set(turns))
         assert store.upkeep.fsck().ok
 

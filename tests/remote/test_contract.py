@@ -87,8 +87,8 @@ def test_heads_sessions_the_graph_and_uploads(client):
     assert len(client.merges.merge("产品").added) == 1
 
     client.sessions.append("s", "user", "Hello")
-    session, turns = client.sessions.show("s")
-    assert (session.turns, [turn.text for turn in turns]) == (1, ["Hello"])
+    shown = client.sessions.show("s")
+    assert (shown.session.turns, [turn.text for turn in shown.turns]) == (1, ["Hello"])
 
 
 def test_many_memories_make_one_version_and_a_bad_one_is_named(client):

@@ -81,3 +81,14 @@ def test_a_folder_is_a_name_and_never_a_path(api, memctl, tmp_path):
     api("POST /heads.new", name="empty")
     api("POST /mounts.switch", name="empty")
     assert api("POST /import", in_dir="backup")["memories_upserted"] == 1
+
+
+def test_sleep_and_a_revert_that_restores(api):
+    api("POST /memories:batch", items=[{"text": "Billing uses Postgres"}, {"text": "billing uses postgres."}])
+    assert not api("POST /cognitive/sleep", stale_days=30, min_score=0.1, merge_threshold=0.9)["applied"]
+    assert api("POST /cognitive/sleep", apply=True)["counts"] == {"merge": 1}
+    assert api("GET /memories")["count"] == 1
+    [row] = api("GET /cognitive/audit", action="applied")["rows"]
+    assert api("POST /cognitive/audit/revert", id=row["id"])["ok"]
+    assert api("GET /memories")["count"] == 2
+    api("POST /sleep.run", 400, apply=True, export="elsewhere")

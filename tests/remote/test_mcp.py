@@ -58,6 +58,10 @@ def test_a_real_client_drives_every_tool(memctl):
         assert (await call("mounts", mount=["main", "work"]))["heads"] == ["main", "work"]
         assert (await call("stats"))["memories"] == len((await call("recent_memories"))["memories"]) == 3
 
+        await call("remember", text="billing uses postgres.")
+        assert (await call("cognitive_sleep", apply=True, min_score=0.1))["counts"] == {"merge": 1}
+        assert [each["action"] for each in (await call("audit", kind="merge"))["findings"]] == ["applied"]
+
         await call("remember", text="word " * 13_000)
         assert len(json.dumps(await call("recent_memories"))) < TEXT_BYTES + 2000
         for tool, arguments, cause in (

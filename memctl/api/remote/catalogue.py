@@ -46,6 +46,7 @@ _OWNER_READS = """
     status
     mounts.status
     operations.log
+    sleep.audit sleep.contradictions sleep.chain
     intake.plan intake.list intake.show intake.reviews intake.auto
     config.list config.get
 """
@@ -55,6 +56,7 @@ _OWNER_WRITES = """
     merges.merge merges.cherry_pick
     mounts.mount mounts.unmount mounts.unmount_all mounts.reset mounts.switch
     operations.undo
+    sleep.run sleep.settle sleep.revert
     intake.run intake.retry intake.abandon intake.accept intake.reject intake.auto_on intake.auto_off
     graph.rebuild
     config.tune

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from memctl.api.pages import Pages
     from memctl.api.search import Search
     from memctl.api.sessions import Sessions
+    from memctl.api.sleep import Sleep
     from memctl.api.status import Status
     from memctl.api.usage import Usage
     from memctl.model.hits import Hit
@@ -83,6 +84,7 @@ class Client:
     pages: "_Group[Pages]" = _Group()
     intake: "_Group[Intake]" = _Group()
     agents: "_Group[Agents]" = _Group()
+    sleep: "_Group[Sleep]" = _Group()
     config: "_Group[Config]" = _Group()
 
     def __init__(self, transport: Transport, narrowing: Narrowing | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Required, Union, Unpack, get_args, get_origin, get_type_hints
 
@@ -16,7 +17,8 @@ _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class Signature:
-    """The function's first parameter is what it acts on, and is not one of the arguments.
+    """The function's first parameter is what it acts on, and is not one of the arguments. Nor is a path
+    or a function.
 
     Arguments that are not known are refused, unless `lenient`. `names` are those in its type hints that
     its module does not import.
@@ -83,7 +85,7 @@ def _fields(parameters: inspect.Signature, hints: dict[str, Any]) -> Iterator[tu
                     yield field, _bounded(get_args(each)[0]), NODEFAULT
                 else:
                     yield field, _bounded(each) | UnsetType, UNSET
-        elif not any(get_origin(each) is Callable for each in get_args(hint)):
+        elif not any(each is Path or get_origin(each) is Callable for each in (hint, *get_args(hint))):
             yield (
                 name,
                 _bounded(hint),

@@ -80,7 +80,8 @@ def list_(app: App, user: str | None, agent: str | None) -> None:
 @range_options
 def show(app: App, session_id: str | None, first: int | None, last: int | None) -> None:
     """Print a session's turns."""
-    found, turns = app.store.sessions.show(session_id, first=first, last=last)
+    shown = app.store.sessions.show(session_id, first=first, last=last)
+    found, turns = shown.session, shown.turns
     app.show({"session": found, "turns": turns}, [_heading(app, found), *turn_lines(turns)])
 
 
