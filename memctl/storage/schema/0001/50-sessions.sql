@@ -1,6 +1,7 @@
 -- Sessions lie outside the heads: an unversioned log of turns.
 
 -- `position` and `summarized` are turns' numbers. `summary` covers the turns up to `summarized`.
+-- `folder` is where the session began, which decides its automatic targets.
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     title TEXT,
