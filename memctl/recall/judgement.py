@@ -1,6 +1,6 @@
 """Choosing the scorer that suits what is known of each memory, and applying it."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class Judgement:
             if (trust < 1).any():
                 opinions.append((scorers["keywords"], evidence.by_keywords(), 1 - trust))
         self._opinions = [(scorer, scorer.inputs(signals), say) for scorer, signals, say in opinions]
+        self._baselines = [scorer.baseline(inputs) for scorer, inputs, _ in self._opinions]
         self.log_odds = np.sum(
             [scorer.log_odds(inputs) * say for scorer, inputs, say in self._opinions], axis=0
         )
@@ -57,14 +58,10 @@ class Judgement:
         return list(dict.fromkeys((*best.tolist(), *close.tolist(), *rest[self.literal[rest]][:k].tolist())))
 
     def contributions(self, index: int) -> dict[str, float]:
-        total: Counter[str] = Counter()
-        for scorer, inputs, say in self._opinions:
-            total.update(
-                {
-                    group: push * float(say[index])
-                    for group, push in scorer.contributions(inputs[index]).items()
-                }
-            )
+        total: defaultdict[str, float] = defaultdict(float)
+        for (scorer, inputs, say), baseline in zip(self._opinions, self._baselines, strict=True):
+            for group, push in scorer.contributions(inputs[index], baseline).items():
+                total[group] += push * float(say[index])
         return dict(total)
 
 

@@ -17,6 +17,8 @@ Vectors = NDArray[np.float32]
 _WORD_STARTS = ("▁", "Ġ")
 _UNKNOWN = ("[UNK]", "<unk>")
 _MOST_WORDS = 255
+# OpenBLAS wakes its threads from 262,144 on, which on a busy machine costs far more than the product.
+_MULTIPLICATIONS_AT_ONCE = 200_000
 
 
 class Part(NamedTuple):
@@ -47,6 +49,15 @@ def packed(parts: Sequence[Part]) -> Packed:
     )
 
 
+def product(rows: Vectors, others: Vectors) -> Vectors:
+    """The dot product of each row with each of the others, in pieces that BLAS does on the caller's thread."""
+    at_once = max(_MULTIPLICATIONS_AT_ONCE // max(others.size, 1), 2)
+    whole = len(rows) - len(rows) % at_once
+    columns = np.ascontiguousarray(others.T)
+    stacked = rows[:whole].reshape(-1, at_once, rows.shape[1]) @ columns
+    return np.concatenate((stacked.reshape(whole, len(others)), rows[whole:] @ columns))
+
+
 def sign_bits(vectors: Vectors) -> NDArray[np.uint8]:
     return np.packbits(vectors > 0, axis=-1)
 
@@ -63,7 +74,7 @@ def content_words(part: Part) -> tuple[list[str], Vectors]:
     for row, indexes in zip(sums, places.values(), strict=True):
         for index in indexes:
             row[index] = 1
-    return list(places), sums @ part.piece_vectors
+    return list(places), product(sums, part.piece_vectors.T)
 
 
 def spelled_words(pieces: Sequence[str]) -> list[tuple[str, list[int]]]:

@@ -35,6 +35,8 @@ class Finalist:
     literal: bool
     """It holds the query's words, so it is shown however poorly it scores."""
     adjustments: dict[str, float] = field(default_factory=dict)
+    restated: bool = False
+    """A newer finalist gives another value for the same fact."""
 
     @property
     def log_odds(self) -> float:
@@ -54,10 +56,10 @@ def promote_restatements(
     for at, newer in enumerate(by_age):
         for older in by_age[:at]:
             behind = older.log_odds - newer.log_odds
-            if -_JUST_AHEAD < behind < _RESTATEMENT_REACH and restates(
-                newer.memory, older.memory, asked, alike(newer, older)
-            ):
-                newer.adjustments["newer"] = newer.adjustments.get("newer", 0) + behind + _JUST_AHEAD
+            if behind < _RESTATEMENT_REACH and restates(newer.memory, older.memory, asked, alike(newer, older)):
+                older.restated = True
+                lift = max(behind + _JUST_AHEAD, 0)
+                newer.adjustments["newer"] = newer.adjustments.get("newer", 0) + lift
 
 
 def score_of(finalist: Finalist, best: float) -> float:
@@ -78,6 +80,7 @@ def reasons(finalist: Finalist, contributions: Mapping[str, float], holds_terms:
     return (
         *found,
         *(name for name, amount in finalist.adjustments.items() if amount > 0.12 or name == "newer"),
+        *(["restated"] if finalist.restated else []),
     )
 
 

@@ -83,14 +83,23 @@ def meaning_signals(alike: Similarities, near: Surroundings) -> Signals:
         "context.meaning_asked": (focus * near.prompt * near.traits["has_question"]).sum(axis=0),
         "context.meaning_before": focus[REACH - 2 : REACH].max(axis=0),
         "context.meaning_after": focus[REACH + 1 : REACH + 3].max(axis=0),
-        "context.meaning_around": whole.sum(axis=0) / near.present.sum(axis=0).clip(1),
+        "context.meaning_around": (whole.sum(axis=0) - whole[REACH]) / (near.present.sum(axis=0) - 1).clip(1),
     }
 
 
-def word_signals(meaning: Meaning, alike: Similarities, near: Surroundings) -> Signals:
+def word_signals(meaning: Meaning, alike: Similarities, leaders: Values, near: Surroundings) -> Signals:
     matches, shares = alike.words.clip(0), meaning.shares
     around = near.around(matches)
+    rivals = matches[:, leaders]
+    # A word that is rare in itself tells little if most rivals have one like it.
+    telling = np.sqrt(shares) * np.log((rivals.shape[1] + 2) / (1 + 2 * (rivals**3).sum(axis=1))).clip(0.05)
+    usual = rivals.sum(axis=1, keepdims=True) / max(rivals.shape[1], 30)
     return {
+        "words.telling": telling @ matches / telling.sum(),
+        "words.above_rivals": shares @ (matches - usual).clip(0),
+        "words.of_best": shares @ (matches / (rivals.max(axis=1, keepdims=True, initial=0.3) + 0.05)) ** 2,
+        "meaning.topics": shares @ alike.topics,
+        "meaning.weakest_topic": alike.topics.min(axis=0),
         "words.weighted": shares @ matches,
         "words.breadth": shares @ np.sqrt(matches),
         "words.even": matches.mean(axis=0),

@@ -6,15 +6,13 @@ import numpy as np
 
 from memctl.recall.calibration import Scale
 from memctl.recall.layout import Values
-from memctl.recall.packing import Vectors
+from memctl.recall.packing import Vectors, product
 from memctl.recall.query import Meaning, unit
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 
 # A vector's cosine with its own signs is about this.
 _KEPT_BY_SIGNS = 0.8
-# BLAS hands a larger product to its threads, and waking them on a busy machine costs more than the product.
-_ROWS_AT_ONCE = 16
 
 
 class Similarities(NamedTuple):
@@ -29,6 +27,8 @@ class Similarities(NamedTuple):
     focus: Vectors
     words: Vectors
     """A row for each of the query's words: how like it the memory's nearest word is."""
+    topics: Vectors
+    """A row for each of the query's words: how like it the memory as a whole is."""
     words_back: Vectors
     """How well the query covers the memory's words."""
     question_word: Vectors
@@ -45,27 +45,20 @@ def compare(
     parts = unit(own.astype(np.float32))
     wanted = np.vstack((meaning.words, meaning.question_word))
     nearest, back = _nearest_words([words for _, words in best], wanted)
-    whole, focus = product(parts, np.stack((meaning.vector, meaning.focus))).T
+    direct = scale.text(product(parts, np.vstack((meaning.vector, meaning.focus, meaning.words))).T)
     rivals = scale.text(product(parts, parts[leaders]))
     rivals[leaders, np.arange(rivals.shape[1])] = 0
     return Similarities(
         np.count_nonzero(own, axis=1) > 0,
         bool(back.any()),
         rivals,
-        scale.text(whole),
-        scale.text(focus),
+        direct[0],
+        direct[1],
         scale.word(nearest[:-1]),
+        direct[2:],
         scale.word(back),
         nearest[-1],
     )
-
-
-def product(rows: Vectors, others: Vectors) -> Vectors:
-    """The dot product of each row with each of the others."""
-    whole = len(rows) - len(rows) % _ROWS_AT_ONCE
-    columns = np.ascontiguousarray(others.T)
-    stacked = rows[:whole].reshape(-1, _ROWS_AT_ONCE, rows.shape[1]) @ columns
-    return np.concatenate((stacked.reshape(whole, len(others)), rows[whole:] @ columns))
 
 
 def _best_part(parts: bytes, words: bytes, meaning: Meaning) -> tuple[bytes, bytes]:

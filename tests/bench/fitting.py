@@ -1,6 +1,6 @@
 """Fitting one scorer to examples, by Adam in numpy.
 
-The loss is a softmax over a question's candidates and one more, "nothing answers", whose log-odds are 0.
+The loss is a softmax over an answer, the wrong candidates, and "nothing answers", whose log-odds are 0.
 That puts the right memory first, and makes 0 the line between a relevant hit and the best of a bad lot.
 """
 
@@ -11,8 +11,8 @@ import numpy as np
 from memctl.recall.scorer import Weights
 from tests.bench.fitting_examples import CANDIDATES
 
-HIDDEN, STEPS, BATCH, RATE = 24, 900, 96, 0.02
-DECAY_OF_SUM, DECAY_OF_HIDDEN = 1e-3, 5e-3
+HIDDEN, STEPS, BATCH, RATE = 12, 800, 64, 0.02
+DECAY_OF_SUM, DECAY_OF_HIDDEN = 2e-3, 5e-3
 EACH_ALONE = 0.03
 """The weight of a second loss, which judges each candidate by itself and so keeps wrong ones low."""
 
@@ -74,10 +74,13 @@ def _slopes(parameters, signals, real, targets):
     odds = np.where(real, (sums[:, 0] + hidden @ outputs).reshape(real.shape), -60)
     top = odds.max(axis=1, keepdims=True).clip(0)
     powers = np.exp(odds - top)
-    chances = powers / (powers.sum(axis=1, keepdims=True) + np.exp(-top))
-    mass = np.where(targets.any(axis=1), targets.sum(axis=1), 1)[:, None]
+    wrong = powers * (targets == 0)
+    rest = wrong.sum(axis=1, keepdims=True) + np.exp(-top)
+    pulls = targets / (powers + rest)
+    answered = targets.any(axis=1, keepdims=True)
+    among = np.where(answered, wrong * pulls.sum(axis=1, keepdims=True) - pulls * rest, wrong / rest)
     alone = ((1 + np.tanh(odds / 2)) / 2 - (targets > 0)) * np.where(targets > 0, np.float32(10), 1)
-    errors = ((chances * mass - targets + EACH_ALONE * alone) / len(real)).ravel()
+    errors = ((among + EACH_ALONE * alone) / len(real)).ravel()
     back = np.column_stack((errors, errors[:, None] * outputs * (hidden > 0)))
     decay = np.array([DECAY_OF_SUM] + [DECAY_OF_HIDDEN] * HIDDEN, np.float32)
     return inputs.T @ back + decay * first, back.sum(axis=0), errors @ hidden + DECAY_OF_HIDDEN * outputs

@@ -2,7 +2,10 @@
 
 import random
 import string
+from collections import defaultdict
+from copy import copy
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +18,12 @@ from memctl.recall.layout import layout_of
 from memctl.recall.search import Searcher
 from memctl.storage import revisions
 from tests.bench.fitting_others import others
-from tests.bench.recall_sets import CONVERSATION_CASES, DATA, Question, everyday_case, unrelated_prompts
+from tests.bench.recall_sets import CONVERSATION_CASES, DATA, Question, everyday_case, facts_in, unrelated_prompts
 
 FOLDS = 5
 CANDIDATES = 128
+_FACTS = DATA / "fitting-facts.jsonl"
+_EVERYDAY = "everyday", 0
 _SMALL_STORES = (1, 1, 2, 3, 5, 8, 15, 40, 150)
 
 
@@ -32,18 +37,18 @@ class Example(NamedTuple):
     """Whether each candidate covers each piece of evidence. No columns if nothing answers."""
 
 
-def cases_to_fit(conversations):
+def cases_to_fit(conversations, kinds=CONVERSATION_CASES):
     cases = {
-        (kind, fold): make(conversation)
-        for kind, make in CONVERSATION_CASES.items()
+        (kind, fold): CONVERSATION_CASES[kind](conversation)
+        for kind in kinds
         for fold, conversation in enumerate(conversations)
     }
-    everyday = everyday_case(DATA / "fitting-facts.jsonl", others())
+    everyday = everyday_case(_FACTS, others())
     # Some were typed over a year, and some came in one import.
     chance, start = random.Random(1), datetime(2026, 1, 1, tzinfo=UTC)
     for memory in everyday.memories:
         memory["created_at"] = (start + timedelta(days=chance.choice([0, chance.randrange(365)]))).isoformat()
-    return {**cases, ("everyday", 0): everyday}
+    return {**cases, _EVERYDAY: everyday}
 
 
 def fill(memctl, cases):
@@ -59,7 +64,8 @@ def examples(memctl, cases, scorers):
     chance = random.Random(2)
     with memctl.open() as store:
         access = store._access
-        embedder = ready_embedder(access, "hybrid")
+        embedder = copy(ready_embedder(access, "hybrid"))
+        embedder.query = cache(embedder.query)
         with access.reading() as tx:
             views = views_to_read(access, tx, None)
             with_model = Searcher(access, tx, views, RecallOptions(), embedder)
@@ -68,7 +74,7 @@ def examples(memctl, cases, scorers):
             numbers = {key: {} for key in cases}
             for n, memory in memories.items():
                 kind, _, index = memory.user.partition("-")
-                numbers[kind, int(index)][memory.external_id] = n
+                numbers.get((kind, int(index)), {})[memory.external_id] = n
             for kind, fold, visible, covers, question in _trials(cases, numbers):
                 with_model.layout = without.layout = layout_of(tx, visible)
                 read = with_model.evidence(question.query)
@@ -92,43 +98,50 @@ def _example(kind, fold, evidence, signals, covers, question, chance):
 def _trials(cases, numbers):
     """Each is a kind, a fold, the visible revisions, what each covers, and a question."""
     chance = random.Random(3)
-    covers = {
-        key: {numbers[key][name]: each for name, each in case.covers.items()} for key, case in cases.items()
-    }
-    stores = {key: BitMap(found.values()) for key, found in numbers.items()}
+    covers = {numbers[key][name]: each for key, case in cases.items() for name, each in case.covers.items()}
+    chats = {key: BitMap(found.values()) for key, found in numbers.items() if key != _EVERYDAY}
     strays = [*unrelated_prompts(), *(_gibberish(chance) for _ in range(30))]
-    key = "everyday", 0
-    everyday, facts = cases[key], list(covers[key])
+    everyday = numbers[_EVERYDAY]
+    notes = BitMap(n for name, n in everyday.items() if name.startswith("other-"))
 
     def unanswered(visible, count):
         for index in chance.sample(range(len(strays)), count):
-            yield "unrelated", index % FOLDS, visible, {}, Question(strays[index], frozenset())
+            yield "unrelated", index % FOLDS, visible, covers, Question(strays[index], frozenset())
 
     def asked(kind, visible, questions):
         for question in questions:
             [name] = question.evidence
-            yield kind, int(name.removeprefix("fact-")) % FOLDS, visible, covers[key], question
+            yield kind, int(name.removeprefix("fact-")) % FOLDS, visible, covers, question
 
-    for (kind, fold), case in cases.items():
-        if kind != "everyday":
-            for question in case.questions:
-                yield kind, fold % FOLDS, stores[kind, fold], covers[kind, fold], question
-            yield from unanswered(stores[kind, fold], 20)
-    yield from asked("everyday", stores[key], everyday.questions)
-    yield from unanswered(stores[key], len(strays))
-    # Typed facts among captured chat.
-    for index, chat in enumerate(each for each in stores if each[0] != "everyday"):
-        visible = stores[chat] | BitMap(facts)
-        yield from asked("mixed", visible, everyday.questions[index :: len(stores) - 1])
-        yield from unanswered(visible, 10)
-    for question in everyday.questions * 2:
-        answer = numbers[key][min(question.evidence)]
-        rest = BitMap(chance.sample(facts, chance.choice(_SMALL_STORES)))
-        yield from asked("small", BitMap([answer]) | rest[1:], [question])
-        if chance.random() < 0.5:
-            yield from unanswered(rest, 1)
-        elif answer not in rest and len(rest) < 20:
-            yield "unanswered", chance.randrange(FOLDS), rest, {}, Question(question.query, frozenset())
+    for (kind, fold), visible in chats.items():
+        for question in cases[kind, fold].questions:
+            yield kind, fold % FOLDS, visible, covers, question
+        yield from unanswered(visible, 20)
+    for names in _facts_of_each_person():
+        facts = [everyday[name] for name in names]
+        questions = [each for each in cases[_EVERYDAY].questions if min(each.evidence) in names]
+        yield from asked("everyday", notes | BitMap(facts), questions)
+        yield from unanswered(notes | BitMap(facts), len(strays) // 2)
+        # Typed facts among captured chat.
+        for index, chat in enumerate(chats.values()):
+            yield from asked("mixed", chat | BitMap(facts), questions[index :: len(chats)])
+            yield from unanswered(chat | BitMap(facts), 5)
+        for question in questions:
+            answer = everyday[min(question.evidence)]
+            rest = BitMap(chance.sample(facts, min(chance.choice(_SMALL_STORES), len(facts))))
+            yield from asked("small", BitMap([answer]) | rest[1:], [question])
+            if chance.random() < 0.5:
+                yield from unanswered(rest, 1)
+            elif answer not in rest and len(rest) < 20:
+                yield "unanswered", chance.randrange(FOLDS), rest, covers, Question(question.query, frozenset())
+
+
+def _facts_of_each_person():
+    """Two people's facts may contradict each other, so they are never in one view."""
+    names = defaultdict(list)
+    for n, fact in enumerate(facts_in(_FACTS)):
+        names[fact["person"]].append(f"fact-{n}")
+    return names.values()
 
 
 def _gibberish(chance):

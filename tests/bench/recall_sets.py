@@ -82,14 +82,18 @@ def facts_case(conversation):
 CONVERSATION_CASES = {"turns": turns_case, "messages": messages_case, "facts": facts_case}
 
 
+def facts_in(path):
+    """Each line of the file has a fact's `text`, and a `query` or several `questions` that it answers."""
+    return [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
+
+
 def everyday_case(path, others):
-    """Each line of the file has a fact's `text`, and one or more questions that it answers."""
-    facts = [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
+    facts = facts_in(path)
     memories = [{"text": fact["text"], "external_id": f"fact-{n}"} for n, fact in enumerate(facts)]
     questions = [
         Question(query, frozenset([f"fact-{n}"]))
         for n, fact in enumerate(facts)
-        for query in fact["questions"]
+        for query in fact.get("questions") or [fact["query"]]
     ]
     covers = {memory["external_id"]: {memory["external_id"]} for memory in memories}
     memories += [{"text": text, "external_id": f"other-{n}"} for n, text in enumerate(others)]
