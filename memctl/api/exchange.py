@@ -68,7 +68,7 @@ class Exchange(Group):
         root = Path(access.places.data, "exchange", "owner" if tenant == EVERYONE else fingerprint(tenant))
         with access.reading() as tx:
             head = current_head(access, tx)
-        return access.on_head(head.name).changed(cwd=str(root))
+        return access.on_head(head.name).changed(cwd=str(root), names_paths=True)
 
 
 def _checked(name: str) -> str:

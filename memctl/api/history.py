@@ -50,6 +50,7 @@ class History(Group):
         """What differs between two REFs, bundle folders or `GIT_REVISION:FOLDER`s.
 
         The second is the current head unless given, or after a git revision the folder as it is now.
+        A client can give only REFs.
         """
         from memctl.bundle.comparing import compared
 

@@ -45,6 +45,8 @@ def bundle_at(access: Access, given: str) -> layout.Files:
 
 def _bundle_named(access: Access, given: str) -> layout.Files | None:
     """A name that is both a REF and a folder is the REF; `./name` is the folder."""
+    if not access.caller.names_paths:
+        return None
     is_folder = bool(given) and os.path.isdir(access.caller.path(given))
     if not (is_folder or ":" in given):
         return None

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from memctl.model.errors import Forbidden
 from memctl.model.tenant import EVERYONE, Tenant
 from memctl.model.times import zone_named
 from memctl.places import is_on
@@ -45,6 +46,8 @@ class Caller(Struct, frozen=True, kw_only=True):
     request: str | None = None
     """Names one command, so that running it again after a crash cannot write twice."""
     tenant: Tenant = EVERYONE
+    names_paths: bool = True
+    """False for a client, whose words must never be taken for a file on this machine."""
     patience: float | None = None
     """How many seconds a write waits for another writer, where the usual two minutes are too long."""
 
@@ -60,4 +63,6 @@ class Caller(Struct, frozen=True, kw_only=True):
         return datetime.now(zone_named(self.env.get("TZ")))
 
     def path(self, given: str | Path) -> Path:
+        if not self.names_paths:
+            raise Forbidden("a client cannot name a path", hint="Use the command line, or `memctl.Store`.")
         return Path(self.cwd, given)

@@ -5,7 +5,7 @@ from datetime import datetime
 from memctl.access import Access
 from memctl.history.selection import choices
 from memctl.model.mounts import Place
-from memctl.storage import intake_queue, sessions
+from memctl.storage import intake_queue, sessions, tenancy
 from memctl.storage.intake_queue import Chosen
 from memctl.storage.sqlite import Transaction
 
@@ -26,7 +26,7 @@ def note_arrival(
     sessions.set_folder(tx, session, folder or access.caller.cwd)
     if intake_queue.anyone_has_chosen(tx):
         for target in targets_in(access, tx, sessions.folder(tx, session))[1]:
-            if spoken is None or spoken >= target.since:
+            if tenancy.sees_head(tx, target.head) and (spoken is None or spoken >= target.since):
                 intake_queue.enqueue(tx, session, target.head, first - 1, access.now())
 
 

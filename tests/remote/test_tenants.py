@@ -2,15 +2,12 @@
 
 import base64
 import json
-from pathlib import Path
-from typing import get_args
 
 import msgspec
 import pytest
 
 from memctl import Client, Filter, Write
-from memctl.api.remote.catalogue import OPERATIONS
-from memctl.model.errors import Conflict, Forbidden, NotFound
+from memctl.model.errors import Conflict, Forbidden, NotFound, WrongUsage
 from memctl.server.routes import endpoints
 from tests.serving import store_of
 
@@ -112,12 +109,21 @@ def test_the_same_requests_do_show_ada_her_things_and_a_read_token_changes_nothi
     assert state(ada) == before
 
 
-def test_no_operation_takes_a_path():
-    def holds_path(hint):
-        return hint is Path or any(map(holds_path, get_args(hint)))
+def test_a_ref_is_never_taken_for_a_folder(served):
+    served.store.remember("zebra")
+    served.store.bundles.export("bundle", commit=True)
+    assert served.store.history.diff("v0", "./bundle").added
+    client = served.client()
+    for folder in ("bundle", str(served.memctl.cwd / "bundle"), "HEAD:bundle"):
+        with pytest.raises((NotFound, WrongUsage)):
+            client.history.diff("v0", folder)
 
-    for operation in OPERATIONS.values():
-        assert not any(holds_path(f.type) for f in msgspec.structs.fields(operation.signature.arguments))
+
+def test_a_tenants_turns_are_not_distilled_into_a_head_that_it_may_not_write(served):
+    served.store.heads.new("work")
+    served.store.intake.auto_on(["main"])
+    served.client(user="bob", heads=["work"]).sessions.append("chat", "user", "Remember: we ship on Fridays.")
+    assert served.store.intake.auto().jobs == []
 
 
 @pytest.fixture

@@ -83,7 +83,7 @@ class Operation:
     def run(self, store: Store, arguments: Arguments) -> Any:
         if refusal := self.refusal(store.caller):
             raise Forbidden(f"{self.name} {refusal}", hint="`capabilities` lists what it may call.")
-        method: Any = reduce(getattr, self.name.split("."), store)
+        method: Any = reduce(getattr, self.name.split("."), store.as_caller(names_paths=False))
         return method(**arguments)
 
 
