@@ -1,6 +1,7 @@
 """One run of cognitive-sleep. It looks without holding up any writer, then applies in one transaction."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace as changed
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from memctl.history.resolve import views_to_read
 from memctl.history.selection import choices, current_head
 from memctl.history.views import View, memories_in, view_of
 from memctl.history.write import operation
+from memctl.model.encoding import fingerprint
 from memctl.model.memory_tests import MemoryTest, Report
 from memctl.model.sleep import Finding, SleepReport
 from memctl.model.versions import Head, Write
@@ -53,6 +55,16 @@ class Run:
         self._made: list[str] = []
 
     def report(self, apply: bool, require: Sequence[MemoryTest] | None, write: Write) -> SleepReport:
+        """Where cron starts it on several machines at once, one run applies and the others stand back."""
+        job = f"sleep-{fingerprint(self._access.caller.head)}"
+        with self._access.only_one(job) if apply else nullcontext(True) as mine:
+            if mine:
+                self._carry_out(apply, require, write)
+            else:
+                self._abort_reason = "another run is under way"
+        return self._reported()
+
+    def _carry_out(self, apply: bool, require: Sequence[MemoryTest] | None, write: Write) -> None:
         try:
             self._look()
         except OutOfTime as stop:
@@ -65,6 +77,8 @@ class Run:
         if not apply and not self._access.caller.read_only and (self._examined or any(self._found.values())):
             with self._access.writing(durable=False) as tx:
                 self._record(tx)
+
+    def _reported(self) -> SleepReport:
         with self._access.reading() as tx:
             head = self._current_head(tx)
             findings = findings_of(tx, [each for found in self._found.values() for each in found])

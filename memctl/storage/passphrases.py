@@ -58,8 +58,8 @@ def _wrapping_key(opener: str | bytes, salt: bytes) -> bytes:
 def _as_bytes(opener: str | bytes) -> bytes:
     if isinstance(opener, bytes):
         return opener
-    # Keyboards and systems differ in how they compose an accented letter.
-    return unicodedata.normalize("NFKC", opener).encode(errors="surrogateescape")
+    # Keyboards and systems differ in how they compose an accented letter, and a stray space is unseen.
+    return unicodedata.normalize("NFKC", opener).strip().encode(errors="surrogateescape")
 
 
 def to_keyring(passphrase: str) -> str:

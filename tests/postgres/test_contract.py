@@ -10,6 +10,7 @@ from pyroaring import BitMap
 from memctl.model.errors import Conflict, StoreBusy
 from memctl.model.items import Memory
 from memctl.model.versions import Write
+from memctl.sleep.run import Run
 from memctl.storage import copying, facets, keywords, revisions
 from memctl.storage.transaction import Lane
 from tests.serving import store_of
@@ -137,3 +138,20 @@ def test_a_job_runs_in_one_place_at_a_time(on_each_engine, access):
             thread.join()
     attempt("sleep")
     assert first and got == [False, True, True]
+
+
+def test_a_sleep_stands_back_while_another_is_under_way(store, on_each_engine, monkeypatch):
+    store.remember(
+        "Expired", expires_at=datetime(2026, 2, 1, tzinfo=UTC), created_at=datetime(2026, 1, 1, tzinfo=UTC)
+    )
+    look, others = Run._look, []
+
+    def look_while_another_starts(run):
+        others.append(on_each_engine.json("cognitive-sleep", "--apply"))
+        look(run)
+
+    monkeypatch.setattr(Run, "_look", look_while_another_starts)
+    assert store.sleep.run(apply=True).applied
+    assert [(each["applied"], each["abort_reason"]) for each in others] == [
+        (False, "another run is under way")
+    ]

@@ -39,7 +39,7 @@ def test_a_passphrase_is_set_changed_and_removed(offline):
     assert "under a passphrase" in offline.fails(6, "list")
     assert offline.json("key", "status")["backed_up"] is None
     offline.fails(6, "key", "passphrase", "remove")
-    assert offline.using(MEMCTL_PASSPHRASE="cafe\u0301 one").texts() == [FACT]
+    assert offline.using(MEMCTL_PASSPHRASE="cafe\u0301 one ").texts() == [FACT]
     second = protect(first, "two", "change")
     assert "does not open" in first.fails(6, "remember", "No")
     second.run("key", "passphrase", "remove")
