@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from memctl.bundle import layout
 from memctl.bundle.site import Site
 from memctl.history.views import View
+from memctl.model import limits
 from memctl.model.bundles import WHOLE, Selection
 from memctl.model.errors import BadInput, Conflict
 from memctl.storage import bundles, facets
@@ -12,6 +13,10 @@ from memctl.storage.sqlite import Transaction
 
 
 def normalised(selection: Selection) -> Selection:
+    if not 0 <= selection.min_importance <= 1:
+        raise BadInput("the least importance is not from 0 to 1", hint="Give a number such as 0.7.")
+    for label in filter(None, (selection.user, selection.agent, *selection.tags)):
+        limits.check_text(label, "the filter", limits.LABEL_BYTES)
     return replace(selection, tags=tuple(sorted({tag.strip().casefold() for tag in selection.tags})))
 
 

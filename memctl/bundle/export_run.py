@@ -40,8 +40,9 @@ def export_bundle(access: Access, target: str | Path, request: Request) -> Expor
     commits = request.commit and not request.dry_run
     with ExitStack() as stack:
         with access.reading() as tx:
-            # Before the folder is made, so that a wrong REF or key leaves nothing behind.
+            # Before the folder is made, so that a wrong REF, filter or key leaves nothing behind.
             resolve(access, tx, request.at)
+            normalised(request.selection or WHOLE)
         if not request.dry_run:
             top.folder.create()
             stack.enter_context(top.lock())

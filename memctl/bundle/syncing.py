@@ -71,6 +71,7 @@ class Sync:
             )
         remote = Remote.of(self._git, self._top.branch)
         theirs = remote.fetch() if remote else None
+        self._top.folder.create()
         self._take_local()
         for attempt in range(1, _ATTEMPTS + 1):
             exports, commit, around = self._merged_with(theirs)

@@ -330,6 +330,7 @@ def test_a_dry_run_and_a_wrong_ref_write_nothing(ann):
     ann.remember("one")
     assert "memory/MEMORY.md" in ann.export("--dry-run", "--commit")["files"]
     ann.fails(3, "export", "memory", "--at", "v9")
+    ann.fails(5, "export", "memory", "--min-importance", "nan")
     assert not ann.bundle.exists()
 
 

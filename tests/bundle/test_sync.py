@@ -164,6 +164,12 @@ def test_all_heads_and_their_tags_are_synced(ann, bob, team):
     assert bob.texts("--head", "work") == ["at work"] and bob.git("tag") == "first"
 
 
+def test_a_file_in_the_way_stops_it_before_anything_is_pushed(ann, team):
+    ann.bundle.write_text("mine")
+    ann.fails(5, "sync", "memory")
+    assert ann.git("ls-remote", "origin") == ""
+
+
 def test_it_needs_a_repository_and_a_branch(ann):
     ann.fails(3, "sync", "memory")
     ann.git("init")
