@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from memctl.model.bundles import Selection
-from memctl.model.encoding import decode_item
+from memctl.model.encoding import canonical, decode_item
 from memctl.model.facets import owner_of
 from memctl.model.items import Edge, Item, Memory, Page
 
@@ -40,10 +40,21 @@ _DECODER = msgspec.json.Decoder(Brief)
 class Holdings(Struct, frozen=True):
     """What a bundle is to hold. Each list is sorted by id."""
 
-    bodies: Bodies
+    lines: list[bytes]
+    """The canonical JSON of `memories`."""
     memories: list[Brief]
     edges: list[Edge]
     pages: list[Page]
+
+    def bodies(self) -> dict[str, bytes]:
+        bodies = {memory.id: line for memory, line in zip(self.memories, self.lines, strict=True)}
+        return bodies | {each.id: canonical(each) for each in self._others()}
+
+    def ids(self) -> set[str]:
+        return {each.id for each in self.memories} | {each.id for each in self._others()}
+
+    def _others(self) -> list[Edge | Page]:
+        return [*self.edges, *self.pages]
 
 
 def type_of(item_id: str) -> str:
@@ -54,13 +65,12 @@ def item_of(item_id: str, body: bytes) -> Item:
     return decode_item(type_of(item_id), body)
 
 
-def holdings_of(bodies: Bodies) -> Holdings:
-    """For canonical bodies."""
-    ids = sorted(bodies)
-    memories = [_DECODER.decode(bodies[item_id]) for item_id in ids if ":" not in item_id]
-    others = [item_of(item_id, bodies[item_id]) for item_id in ids if ":" in item_id]
-    edges = [each for each in others if isinstance(each, Edge)]
-    return Holdings(bodies, memories, edges, [each for each in others if isinstance(each, Page)])
+def holdings_of(lines: Iterable[bytes], others: Iterable[Item]) -> Holdings:
+    """`lines` are canonical memories, which start with their ids. `others` are edges and pages."""
+    ordered, rest = sorted(lines), sorted(others, key=lambda item: item.id)
+    edges = [each for each in rest if isinstance(each, Edge)]
+    pages = [each for each in rest if isinstance(each, Page)]
+    return Holdings(ordered, _DECODER.decode_lines(b"\n".join(ordered)), edges, pages)
 
 
 def selected(whole: Holdings, selection: Selection) -> Holdings:
@@ -73,22 +83,22 @@ def selected(whole: Holdings, selection: Selection) -> Holdings:
     ]
     if len(memories) == len(whole.memories) and not narrows:
         return whole
-    kept = {each.id for each in memories}
+    kept, present = {each.id for each in memories}, whole.ids()
     owners = {name: value for name, value in (("user", selection.user), ("agent", selection.agent)) if value}
 
     def goes_along(item: Edge | Page) -> bool:
         owner = owner_of(item)
         if any(owner.get(name, wanted) != wanted for name, wanted in owners.items()):
             return False
-        sources = [each for each in links_of(item) if each in whole.bodies]
+        sources = [each for each in links_of(item) if each in present]
         if sources or not narrows:
             return kept.issuperset(sources)
         tags = item.tags if isinstance(item, Page) else ()
         return bool(owners or selection.tags) and owners.keys() <= owner.keys() and _has_tags(tags, selection)
 
     edges, pages = list(filter(goes_along, whole.edges)), list(filter(goes_along, whole.pages))
-    ids = (*kept, *(edge.id for edge in edges), *(page.id for page in pages))
-    return Holdings({item_id: whole.bodies[item_id] for item_id in ids}, memories, edges, pages)
+    lines = [line for each, line in zip(whole.memories, whole.lines, strict=True) if each.id in kept]
+    return Holdings(lines, memories, edges, pages)
 
 
 def picks(selection: Selection, memory: Brief | Memory) -> bool:

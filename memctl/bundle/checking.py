@@ -84,7 +84,10 @@ class Inspection:
                 self._scan_file(name, self.fresh.get(name, b""))
 
     def _compare_summaries(self, contents: Contents, items: dict[str, Item]) -> None:
-        held = holdings_of({key: canonical(item) for key, item in items.items()})
+        held = holdings_of(
+            (canonical(each) for each in items.values() if isinstance(each, Memory)),
+            (each for each in items.values() if not isinstance(each, Memory)),
+        )
         self.fresh = rendered(
             held, contents.meta.selection, entities_in_texts(each.text for each in held.memories)
         )

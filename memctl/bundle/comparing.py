@@ -88,7 +88,7 @@ def _as_exported(access: Access, ref: str | None, other: Contents | None) -> Con
     assert other
     with access.reading() as tx:
         held, _ = holdings(tx, resolve(access, tx, ref), other.meta.selection)
-    return Contents(other.files, bodies=dict(held.bodies))
+    return Contents(other.files, bodies=held.bodies())
 
 
 def _differences(old: Contents, new: Contents, now: datetime) -> Diff:

@@ -104,7 +104,7 @@ def items_to_export(
     with access.reading() as tx:
         view = resolve(access, tx, at)
         held, numbers = exporting.holdings(tx, view, normalised(selection or WHOLE))
-    return view, (item_of(key, body) for key, body in held.bodies.items()), numbers
+    return view, (item_of(key, body) for key, body in held.bodies().items()), numbers
 
 
 def export_as(access: Access, target: str | Path, format: Format, request: Request) -> Exported:

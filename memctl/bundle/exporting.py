@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from pyroaring import AbstractBitMap, BitMap
+from pyroaring import AbstractBitMap
 
 from memctl.access import Access
 from memctl.bundle import layout
@@ -13,11 +13,11 @@ from memctl.bundle.folder import Folder
 from memctl.bundle.incoming import Incoming, Rules
 from memctl.bundle.rendering import rendered
 from memctl.bundle.site import Site
-from memctl.history.views import View, view_of
+from memctl.history.views import View, memories_in, view_of
 from memctl.model.bundles import Selection
 from memctl.model.encoding import fingerprint
 from memctl.model.errors import BadInput, Conflict
-from memctl.storage import bundles, tags
+from memctl.storage import bundles, revisions, tags
 from memctl.storage.bundles import Base, Details
 from memctl.storage.sqlite import Transaction
 
@@ -41,11 +41,12 @@ def is_current(base: Base, view: View, stamp: str) -> bool:
 
 def holdings(tx: Transaction, view: View, selection: Selection) -> tuple[Holdings, AbstractBitMap]:
     """What of the view goes into a bundle, and the numbers of those revisions."""
-    rows = bundles.lines(tx, view.live)
-    held = selected(holdings_of({item_id: body for _, item_id, body in rows}), selection)
-    if len(held.bodies) == len(view.live):
+    memories = memories_in(tx, [view])
+    whole = holdings_of(bundles.bodies(tx, memories), revisions.items(tx, view.live - memories).values())
+    held = selected(whole, selection)
+    if held is whole:
         return held, view.live
-    return held, BitMap(n for n, item_id, _ in rows if item_id in held.bodies)
+    return held, view.live - revisions.of_items(tx, whole.ids() - held.ids())
 
 
 def prepared(

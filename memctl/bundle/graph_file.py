@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
+import msgspec
 from msgspec import Struct
 
 from memctl.bundle.layout import listing
-from memctl.model.encoding import canonical, json_line
+from memctl.model.encoding import canonical
 from memctl.model.facets import spelled
 from memctl.model.items import Edge
+
+_ENCODER = msgspec.json.Encoder()
 
 
 class Named(Struct, frozen=True, gc=False):
@@ -34,5 +37,7 @@ def graph_file(edges: list[Edge], spellings: Iterable[str]) -> bytes:
         name, _, kind = spelling.rpartition("\t")
         entities.setdefault(name.casefold(), Named(name, kind))
     edge_lines = listing(b"edges", map(canonical, sorted(edges, key=lambda edge: edge.id)))
-    entity_lines = listing(b"entities", (json_line(entities[key]) for key in sorted(entities)))
+    entity_lines = listing(
+        b"entities", _ENCODER.encode_lines([entities[key] for key in sorted(entities)]).splitlines()
+    )
     return b"{%s,\n%s}\n" % (edge_lines, entity_lines)

@@ -98,7 +98,8 @@ def meta_file(meta: Meta) -> bytes:
 
 def listing(key: bytes, records: Iterable[bytes]) -> bytes:
     """A JSON array under its key, with a line for each record, which git can merge."""
-    return b'"%s": [%s\n]' % (key, b",".join(b"\n  " + record for record in records))
+    joined = b",\n  ".join(records)
+    return b'"%s": [%s\n]' % (key, joined and b"\n  " + joined)
 
 
 def read_text(files: Files, name: str) -> str | None:

@@ -29,9 +29,9 @@ def rendered(held: Holdings, selection: Selection, spellings: Iterable[str]) -> 
     linked = {
         link for items in (linking, held.edges, held.pages) for each in items for link in links_of(each)
     }
-    elsewhere = tuple(sorted(each for each in linked if each not in held.bodies))
+    elsewhere = tuple(sorted(linked - held.ids())) if linked else ()
     return {
-        layout.MEMORIES: b"\n".join([*(held.bodies[each.id] for each in held.memories), b""]),
+        layout.MEMORIES: b"\n".join([*held.lines, b""]),
         layout.GRAPH: graph_file(held.edges, spellings),
         layout.SESSIONS: b"{%s}\n" % layout.listing(b"sessions", _sessions(held.memories)),
         **{page_name(page): page_file(page) for page in held.pages},

@@ -30,22 +30,20 @@ _BY_TAG_START = f"""{MARK}
 
 def summary_files(memories: list[Brief]) -> tuple[dict[str, bytes], dict[str, str]]:
     """The files, and the heading of each memory in MEMORY.md. `memories` are sorted by id."""
-    superseded = {old for each in memories if each.scope == "global" for old in each.supersedes}
-    current = [each for each in memories if each.id not in superseded]
-    featured = _featured(current)
-    headings = {each.id: _heading(each) for each in featured}
-    rest: dict[str, list[Brief]] = defaultdict(list)
+    superseded = {
+        old for each in memories if each.supersedes and each.scope == "global" for old in each.supersedes
+    }
+    current = [each for each in memories if each.id not in superseded] if superseded else memories
+    headings = {each.id: _heading(each) for each in _featured(reversed(current))}
+    featured: dict[str, list[bytes]] = defaultdict(list)
+    rest: dict[str, list[bytes]] = defaultdict(list)
     for memory in current:
-        if memory.id not in headings:
-            rest[_heading(memory)].append(memory)
-    by_file: dict[str, dict[str, list[Brief]]] = defaultdict(dict)
-    for tag, tagged in rest.items():
-        by_file[f"{BY_TAG}/{file_stem(tag.casefold() or 'untagged')}.md"][tag] = tagged
+        (featured if memory.id in headings else rest)[_heading(memory)].append(_bullet(memory))
+    by_file: dict[str, dict[str, list[bytes]]] = defaultdict(dict)
+    for tag, bullets in rest.items():
+        by_file[f"{BY_TAG}/{file_stem(tag.casefold() or 'untagged')}.md"][tag] = bullets
     files = {name: _document(_BY_TAG_START, by_file[name]) for name in sorted(by_file)}
-    sections: dict[str, list[Brief]] = defaultdict(list)
-    for memory in featured:
-        sections[headings[memory.id]].append(memory)
-    return {**files, SUMMARY: _document(_SUMMARY_START, sections)}, headings
+    return {**files, SUMMARY: _document(_SUMMARY_START, featured)}, headings
 
 
 def checksum(shown: str) -> str:
@@ -54,6 +52,7 @@ def checksum(shown: str) -> str:
 
 
 def _featured(memories: Iterable[Brief]) -> list[Brief]:
+    """Quickest with the highest ids first, since those win ties."""
     # A bundle cannot depend on the clock, so what expires would be loaded by agents long after.
     lasting = (
         each
@@ -64,7 +63,7 @@ def _featured(memories: Iterable[Brief]) -> list[Brief]:
     chosen, opened = [], set()
     for memory in heapq.nlargest(MOST_LINES, lasting, attrgetter("pinned", "importance", "created_at", "id")):
         tag = _heading(memory)
-        added = f"{'' if tag in opened else _section_start(tag)}{_bullet(memory)}".encode()
+        added = (b"" if tag in opened else _section_start(tag)) + _bullet(memory)
         if added.count(b"\n") <= lines and len(added) <= size:
             lines, size = lines - added.count(b"\n"), size - len(added)
             chosen.append(memory)
@@ -76,15 +75,15 @@ def _heading(memory: Brief) -> str:
     return memory.tags[0] if memory.tags else ""
 
 
-def _document(start: str, sections: dict[str, list[Brief]]) -> bytes:
+def _document(start: str, sections: dict[str, list[bytes]]) -> bytes:
     tags = sorted(sections, key=lambda tag: (tag.casefold(), tag))
-    return "".join([start, *(_section_start(t) + "".join(map(_bullet, sections[t])) for t in tags)]).encode()
+    return b"".join([start.encode(), *(_section_start(tag) + b"".join(sections[tag]) for tag in tags)])
 
 
-def _section_start(tag: str) -> str:
-    return f"\n## {as_markdown(tag)}\n\n" if tag else "\n"
+def _section_start(tag: str) -> bytes:
+    return f"\n## {as_markdown(tag)}\n\n".encode() if tag else b"\n"
 
 
-def _bullet(memory: Brief) -> str:
-    shown = as_markdown(memory.text)
-    return f"- {shown} <!-- {memory.id} {checksum(shown)} -->\n"
+def _bullet(memory: Brief) -> bytes:
+    shown = as_markdown(memory.text).encode()
+    return b"- %s <!-- %s %08x -->\n" % (shown, memory.id.encode(), crc32(shown))

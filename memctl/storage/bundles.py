@@ -94,6 +94,11 @@ def lines(tx: Transaction, numbers: AbstractBitMap) -> list[tuple[int, str, byte
     return tx.rows("SELECT n, item, body FROM revisions WHERE n IN (?*) AND body IS NOT NULL", numbers)
 
 
+def bodies(tx: Transaction, numbers: AbstractBitMap) -> list[bytes]:
+    sql = "SELECT body FROM revisions WHERE n IN (?*) AND body IS NOT NULL"
+    return [body for (body,) in tx.stream(sql, numbers)]
+
+
 def known(tx: Transaction, bodies: Iterable[bytes]) -> set[bytes]:
     """Those that are some revision's canonical JSON."""
     return {body for body in bodies if tx.value("SELECT n FROM revisions WHERE hash = ?", digest(body))}

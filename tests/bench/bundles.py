@@ -86,7 +86,7 @@ def speed(size):
 
 
 def files_of(memories):
-    held = holdings_of({memory.id: canonical(memory) for memory in memories})
+    held = holdings_of(map(canonical, memories), ())
     return rendered(held, WHOLE, entities_in_texts(memory.text for memory in memories))
 
 
