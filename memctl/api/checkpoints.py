@@ -1,6 +1,7 @@
 """Points in a session to rewind to."""
 
 import builtins
+import os
 from collections.abc import Sequence
 from itertools import islice
 
@@ -127,7 +128,9 @@ class Checkpoints(Group):
     def set_automatic(self, on: bool) -> Shown | None:
         """Turning it on takes a first checkpoint, so that no prompt has to wait for all files to be read."""
         first = self.take() if on and not self.is_automatic() else None
-        with operation(self._access, "checkpoint auto", create=on) as opened:
+        with self._access.reading() as tx:
+            at_top = self._access.changed(cwd=os.fsdecode(workspace.workspace_of(self._access, tx)))
+        with operation(at_top, "checkpoint auto", create=on) as opened:
             if on != workspace.is_automatic(self._access, opened.tx):
                 opened.move(workspace.AUTOMATIC, project_here(opened).key, "on" if on else "off")
         return first

@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from itertools import takewhile
 
+from pyroaring import FrozenBitMap
+
 from memctl.checkpoints.taking import heads_at_hand
 from memctl.history.combine import apply_changes
 from memctl.history.diff import outcome
@@ -12,6 +14,7 @@ from memctl.history.write import OpenOperation
 from memctl.model.checkpoints import KeptWrite, Record
 from memctl.model.conflicts import Settlement
 from memctl.model.diff import Outcome
+from memctl.model.items import Memory
 from memctl.model.turns import turns_cited
 from memctl.model.versions import HEAD_VERSION, Head, Version, Write
 from memctl.storage import heads, lineage, operations, revisions, versions
@@ -75,7 +78,7 @@ class MemoryRewind:
                 own.append(version)
             elif head.n in self._heads or reason == _ELSEWHERE:
                 self._keep(head, version, session, reason)
-        if own == since and head.n in target.heads:
+        if own == since and head.n in target.heads and not any(map(self._from_earlier_turns, own)):
             self._whole.add(head)
         else:
             for version in [each for each in own if self._was_dropped(each)]:
@@ -88,14 +91,25 @@ class MemoryRewind:
         """A background job may file one session's turns while it serves another."""
         if version.via not in _ON_A_SESSIONS_BEHALF or self._was_dropped(version):
             return self._sessions.get(version.n)
-        added = versions.toggled(self._tx, version.n) & versions.live(self._tx, version.n)
         found = {
             session
-            for memory in revisions.memories(self._tx, added).values()
+            for memory in self._written_in(version).values()
             for session in (memory.session, *(cited[0] for cited in turns_cited(memory)))
             if session
         }
         return found.pop() if len(found) == 1 else None if found else self._sessions.get(version.n)
+
+    def _written_in(self, version: Version) -> dict[int, Memory]:
+        tx = self._tx
+        return revisions.memories(tx, versions.toggled(tx, version.n) & versions.live(tx, version.n))
+
+    def _from_earlier_turns(self, version: Version) -> FrozenBitMap:
+        """Intake lags. What it drew from turns before the checkpoint stays: nothing would draw it again."""
+        if version.via not in _ON_A_SESSIONS_BEHALF or self._was_dropped(version):
+            return FrozenBitMap()
+        last = self._target.position or 0
+        cited = {n: turns_cited(memory) for n, memory in self._written_in(version).items()}
+        return FrozenBitMap(n for n, turns in cited.items() if turns and all(at <= last for _, at in turns))
 
     def _why_it_stays(self, head: Head, version: Version, session: str | None) -> str | None:
         target = self._target
@@ -135,6 +149,9 @@ class MemoryRewind:
         draft = self._opened.draft(head)
         for version in own:
             after, before = (versions.live(self._tx, n) for n in (version.n, version.parent or 0))
+            if spared := self._from_earlier_turns(version):
+                ids = set(revisions.ids(self._tx, spared).values())
+                before = (before - revisions.of_items(self._tx, ids)) | spared
             apply_changes(draft, after, before, _LATER_WRITES_STAND, by_id=True)
             self.conflicts.update(clash.id for clash in draft.settled)
             draft.summary = f"rewind to {self._target.id}"

@@ -23,6 +23,5 @@ def settle_first(access: Access) -> None:
     if os.path.exists(access.places.rewind):
         from memctl.checkpoints.journal import settle
 
-        if (took_effect := settle(access)) is not None:
-            outcome = "it has been finished" if took_effect else "everything was put back"
+        if outcome := settle(access):
             access.notice(f"A rewind was cut short; {outcome}.")

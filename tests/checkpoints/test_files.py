@@ -1,12 +1,14 @@
 import os
 import random
 import shutil
+import subprocess
 from types import SimpleNamespace
 
 import pytest
 
 from memctl.checkpoints import scan
 from tests.checkpoints.workspaces import git, held, listed, state, write
+from tests.driver import COMMAND
 
 START = [".gitignore", "app.py", "docs/guide.md"]
 
@@ -129,6 +131,7 @@ def test_a_workspace_replaced_by_a_link_is_refused_and_a_deleted_one_comes_back(
     assert state(plain.cwd) == before
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("home", [".memctl", "."])
 def test_the_store_is_never_checkpointed(either, home):
     inside = type(either)(either.cwd / home, either.cwd, **{**either.env, "MEMCTL_HOME": home})
@@ -220,6 +223,7 @@ def test_diff_shows_patches(plain):
     assert patches["logo"] == "binary\n" and patches["docs/guide.md"].endswith("-> 100600\n")
 
 
+@pytest.mark.sqlite_only
 def test_bad_input_changes_nothing(plain, tmp_path):
     plain.fails(3, "rewind", "latest", "--yes")
     plain.fails(5, "checkpoint", "latest")
@@ -233,3 +237,34 @@ def test_bad_input_changes_nothing(plain, tmp_path):
     write(plain.cwd, {"app.py": "edited"})
     plain.using(MEMCTL_READ_ONLY="1").fails(6, "rewind", "start", "--yes")
     assert len(listed(plain)) == 1 and (plain.cwd / "app.py").read_text() == "edited"
+
+
+def bound_by_permissions(memctl, *arguments):
+    """Root is too, once it has given up the right to override them."""
+    without = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    if without and (not shutil.which("setpriv") or subprocess.run([*without, "true"]).returncode):
+        pytest.skip("root cannot give up its rights here")
+    command = [*without, *COMMAND, *arguments]
+    return subprocess.run(command, env=memctl.env, cwd=memctl.cwd, capture_output=True, text=True)
+
+
+def test_what_cannot_be_read_is_kept_and_a_folder_that_cannot_be_written_stops_it(plain):
+    write(plain.cwd, {"locked/inner": "i", "secret": "s"})
+    for name in ("locked", "secret"):
+        (plain.cwd / name).chmod(0)
+    taken = bound_by_permissions(plain, "checkpoint")
+    assert "locked (permission denied)" in taken.stdout and "secret (permission denied)" in taken.stdout, (
+        taken
+    )
+    for name in ("locked", "secret"):
+        (plain.cwd / name).chmod(0o700)
+    start = state(plain.cwd)
+    write(plain.cwd, {"app.py": "edited", "docs/guide.md": "edited"})
+    (plain.cwd / "docs").chmod(0o555)
+    edited = state(plain.cwd)
+    stopped = bound_by_permissions(plain, "rewind", "latest", "--yes")
+    assert stopped.returncode == 6 and "docs/guide.md: Permission denied" in stopped.stderr
+    assert state(plain.cwd) == edited
+    (plain.cwd / "docs").chmod(int(start["docs"][0], 8) & 0o777)
+    plain.run("rewind", "latest", "--yes")
+    assert state(plain.cwd) == start

@@ -83,3 +83,14 @@ def test_nor_does_a_slow_one_which_is_marked_as_late(hooked, monkeypatch):
     answer = fire(hooked, "UserPromptSubmit", prompt="when do deploys freeze?")
     assert "Deploys freeze on Fridays" in answer and "was not ready" in answer
     assert listed(hooked)[0]["cause"] == "late"
+
+
+def test_intake_of_turns_from_before_the_checkpoint_stays(hooked):
+    hooked.run("intake", "auto", "on", "--targets", "main")
+    exchange(hooked, "We always deploy on Tuesdays.", "Noted.")
+    exchange(hooked, "We use MySQL for the invoices.", "Noted.")
+    fire(hooked, "SessionEnd")
+    assert len(hooked.texts()) == 2
+    hooked.run("rewind", "latest", "--yes")
+    [kept] = hooked.texts()
+    assert "Tuesdays" in kept

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.checkpoints.workspaces import git, said, state, write
+from tests.checkpoints.workspaces import git, listed, said, state, write
 from tests.driver import eventually
 
 STEPS = {"os.rename", "os.mkdir", "os.rmdir", "os.remove", "os.chmod", "os.symlink"}
@@ -91,6 +91,14 @@ def test_a_file_that_matches_neither_state_is_kept(repo, sides):
     assert "everything was put back" in told and "app.py.before-rewind" in told
     assert (repo.cwd / "app.py").read_text() == "typed after the crash"
     (repo.cwd / "app.py.before-rewind").replace(repo.cwd / "app.py")
+    assert whole(repo) == sides[1]
+
+
+def test_if_the_staging_folder_is_cleaned_away_it_says_so_and_the_saved_checkpoint_serves(repo, sides):
+    assert killed_at(1, repo, "rewind", "start", "--yes", when=moves_in(b"/thing"))
+    shutil.rmtree(next(repo.cwd.glob(".memctl-rewind-*")))
+    assert "may be missing" in repo.run("status").err
+    repo.run("rewind", listed(repo)[0]["id"], "--yes")
     assert whole(repo) == sides[1]
 
 

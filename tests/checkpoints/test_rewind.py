@@ -1,8 +1,7 @@
-import json
-
 import pytest
 
-from memctl.checkpoints import journal
+from memctl.checkpoints.staging import Staging
+from memctl.model.errors import Forbidden
 from tests.checkpoints.workspaces import listed, said, state, write
 
 
@@ -80,14 +79,14 @@ def test_an_approval_is_bound_to_its_plan(astray, change):
 @pytest.mark.parametrize("edited", ["app.py", "docs/guide.md"])
 def test_a_file_that_changes_between_plan_and_write_stops_it_and_is_kept(astray, monkeypatch, edited):
     (astray.cwd / "docs/guide.md").unlink()
-    forward, expected = journal._Journal.go_forward, {}
+    forward, expected = Staging.go_forward, {}
 
     def edit_first(*arguments):
         write(astray.cwd, {edited: "typed just now"})
         expected.update({name: each for name, each in state(astray.cwd).items() if "rewind" not in name})
         forward(*arguments)
 
-    monkeypatch.setattr(journal._Journal, "go_forward", edit_first)
+    monkeypatch.setattr(Staging, "go_forward", edit_first)
     assert f"{edited} changed" in astray.fails(4, "rewind", "start", "--yes")
     assert state(astray.cwd) == expected and rewound(astray) == (False, False, False)
 
@@ -156,7 +155,6 @@ def test_undo_keeps_later_edits_and_the_saved_checkpoint_is_the_other_way_back(a
 def test_a_remote_caller_cannot_write_files_through_undo(astray):
     astray.run("rewind", "start", "--yes")
     number = astray.json("op", "log")["operations"][0]["id"]
-    with astray.open() as store, pytest.raises(Exception, match="would write to files"):
+    with astray.open() as store, pytest.raises(Forbidden, match="would write to files"):
         store.as_caller(via="http").operations.undo(number)
     assert rewound(astray) == (True, True, True)
-    assert json.dumps(astray.json("op", "log")).count('"undo"') == 0

@@ -1,14 +1,9 @@
 import os
-import subprocess
 import sys
 
 import pytest
 
-
-def git(folder, *arguments):
-    settings = ["user.name=test", "user.email=test@example.invalid", "protocol.file.allow=always"]
-    command = ["git", *(word for each in settings for word in ("-c", each)), *map(str, arguments)]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+from tests.checkpoints.workspaces import git
 
 
 @pytest.fixture
@@ -97,7 +92,13 @@ def test_a_plain_folder_is_a_project_that_outlasts_git_init(abc):
 
 @pytest.mark.parametrize(
     ("folder", "head"),
-    [("x/产品", "产品"), ("x/My Tools", "My-Tools"), ("x/main", "x-main"), ("x/v2", "x-v2"), ("x/.dot", "dot")],
+    [
+        ("x/产品", "产品"),
+        ("x/My Tools", "My-Tools"),
+        ("x/main", "x-main"),
+        ("x/v2", "x-v2"),
+        ("x/.dot", "dot"),
+    ],
 )
 def test_any_folder_gives_a_usable_name(memctl, tmp_path, folder, head):
     assert memctl.using(cwd=tmp_path / folder).json("init")["head"] == head
