@@ -167,6 +167,12 @@ class Checkpoints(Group):
             self._embed_written(write)
         return result
 
+    def rewind_memory(
+        self, checkpoint: str, *, approve: str | None = None, write: Write = PLAIN_WRITE
+    ) -> Rewound:
+        """`rewind` for memory and the conversation. No file of the workspace is changed or shown."""
+        return self.rewind(checkpoint, Parts(files=False), approve=approve, write=write)
+
     def _all_named(self, tx: Transaction, given: Sequence[str]) -> builtins.list[Record]:
         found = (lookup.find(self._access, tx, each) for each in given)
         return [*{each.id: each for each in found}.values()]

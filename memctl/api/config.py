@@ -3,7 +3,7 @@
 import pkgutil
 from importlib import import_module
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec.inspect import (
@@ -12,9 +12,7 @@ from msgspec.inspect import (
     IntType,
     LiteralType,
     Metadata,
-    NoneType,
     Type,
-    UnionType,
     type_info,
 )
 
@@ -26,12 +24,22 @@ from memctl.model.urls import without_password
 from memctl.settings import Section, config_text, parsed
 from memctl.storage.files import write_atomically
 
+_SENDS_TURNS_AWAY = ("intake.distiller", "llm.")
+"""These decide whether conversations go to another host, and how much of them."""
+
 
 class Setting(msgspec.Struct, frozen=True):
     name: str
     value: Any
     default: Any
     description: str
+
+
+class Choices(msgspec.Struct, frozen=True):
+    """What `tune` takes for one setting."""
+
+    type: Literal["switch", "number", "choice"]
+    values: list[str] = []
 
 
 class Config(Group):
@@ -59,9 +67,18 @@ class Config(Group):
 
     def tune(self, name: str, value: bool | float | str) -> Setting:
         """`set` for numbers, switches and choices. Free text could name a path, a command or an address."""
-        if not _is_bounded(type_info(_named(name)[1].type)):
+        section, field = _named(name)
+        if f"{section.name()}.{field.name}" not in self.choices():
             raise Forbidden(f"{name} cannot be changed from here", hint="Use `memctl config set`.")
         return self.set(name, value)
+
+    def choices(self) -> dict[str, Choices]:
+        """The settings that `tune` can change."""
+        return {
+            name: choices
+            for name, (_, field) in _known().items()
+            if not name.startswith(_SENDS_TURNS_AWAY) and (choices := _choices(type_info(field.type)))
+        }
 
     def unset(self, name: str) -> Setting:
         """Go back to the default."""
@@ -93,12 +110,14 @@ class Config(Group):
             ) from None
 
 
-def _is_bounded(kind: Type) -> bool:
+def _choices(kind: Type) -> Choices | None:
     if isinstance(kind, Metadata):
-        return _is_bounded(kind.type)
-    if isinstance(kind, UnionType):
-        return all(map(_is_bounded, kind.types))
-    return isinstance(kind, BoolType | IntType | FloatType | LiteralType | NoneType)
+        return _choices(kind.type)
+    if isinstance(kind, LiteralType):
+        return Choices("choice", [str(each) for each in kind.values])
+    if isinstance(kind, BoolType):
+        return Choices("switch")
+    return Choices("number") if isinstance(kind, IntType | FloatType) else None
 
 
 def _known() -> dict[str, tuple[type[Section], msgspec.structs.FieldInfo]]:

@@ -23,7 +23,7 @@ from memctl.model.memory_tests import MemoryTest
 from memctl.model.sleep import Action, Finding, Kind, Link, SleepReport
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.settings.sleep import SleepSettings
-from memctl.sleep import audit
+from memctl.sleep import accepting, audit
 from memctl.sleep.contradict import still_open
 from memctl.sleep.findings import findings_of
 from memctl.sleep.run import Run, heads_in_question
@@ -96,6 +96,17 @@ class Sleep(Group):
             every = audit.as_they_stand(tx, decisions.with_action(tx, get_args(Action), chosen)[::-1])
             wanted = [each for each in every if kind in (None, each.kind) and action in (None, each.action)]
             return findings_of(tx, wanted[:limit])
+
+    def suggestions(self) -> list[Finding]:
+        """The drops and merges that runs have found and nobody has decided on, newest first."""
+        with self._access.reading() as tx:
+            return findings_of(tx, accepting.undecided(tx, heads_in_question(self._access, tx)))
+
+    def accept(self, numbers: Sequence[int], *, write: Write = PLAIN_WRITE) -> list[Finding]:
+        """Apply just these suggestions. Returns those that still held; it fails if none did."""
+        with operation(self._access, "cognitive-sleep", write) as opened:
+            done = accepting.accept(opened, numbers, self.settings(), write)
+            return findings_of(opened.tx, done)
 
     def contradictions(self) -> list[Finding]:
         """Those that runs have flagged and nobody has settled, newest first."""

@@ -12,6 +12,7 @@ from memctl.model.versions import PLAIN_WRITE, Write
 
 if TYPE_CHECKING:
     from memctl.api.agents import Agents
+    from memctl.api.browse import Browse
     from memctl.api.bundles import Bundles
     from memctl.api.checkpoints import Checkpoints
     from memctl.api.config import Config
@@ -84,6 +85,7 @@ class Store:
     agents: "_Lazy[Agents]" = _Lazy()
     suggestions: "_Lazy[Suggestions]" = _Lazy()
     exchange: "_Lazy[Exchange]" = _Lazy()
+    browse: "_Lazy[Browse]" = _Lazy()
     tokens: "_Lazy[Tokens]" = _Lazy()
 
     def __init__(self, access: Access) -> None:

@@ -11,9 +11,9 @@ from memctl.cli.command import Callback
 from memctl.cli.diff_lines import changed_text_lines
 from memctl.cli.output import Line
 from memctl.cli.render import item_line, short_id, shortened
-from memctl.cli.word_diff import field_value
 from memctl.model.conflicts import MergeConflict, Settlement
 from memctl.model.merging import Clash, Side
+from memctl.model.word_diff import field_value
 
 _SIDES: dict[str, Side] = {"ours": "ours", "theirs": "theirs"}
 

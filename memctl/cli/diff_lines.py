@@ -5,10 +5,10 @@ from typing import Any
 
 from memctl.cli.output import Line, Piece
 from memctl.cli.render import item_line, short_id
-from memctl.cli.word_diff import Run, field_changes, word_runs
 from memctl.model.diff import Change, Diff
 from memctl.model.items import Edge, Item, Memory, Page
 from memctl.model.markdown import as_markdown
+from memctl.model.word_diff import Run, field_changes, word_runs
 
 _MARKS = {"same": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 _TAGS = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}

@@ -1,5 +1,6 @@
 """The ASGI application."""
 
+import mimetypes
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -50,6 +51,8 @@ def create_app(store: Store, sign_in: SignIn, hosts: Collection[str] = ()) -> Fa
     async def page() -> Response:
         return FileResponse(_PAGE / "index.html")
 
+    # Windows may know it as plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount(STATIC, StaticFiles(directory=_PAGE))
 
     @app.exception_handler(MemctlError)

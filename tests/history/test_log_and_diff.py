@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memctl.cli.word_diff import word_runs
+from memctl.model.word_diff import word_runs
 
 
 def listed(memctl, *flags):

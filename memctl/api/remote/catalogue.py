@@ -25,6 +25,7 @@ _TENANT_READS = """
     search.recall agents.context
     pages.list pages.show pages.log pages.named_in
     exchange.download
+    browse.timeline browse.labels browse.search browse.story browse.changes browse.page
     history.log history.graph history.diff
     heads.list heads.tags
     graph.show graph.named_in graph.overview
@@ -48,7 +49,9 @@ _OWNER_READS = """
     operations.log
     sleep.audit sleep.contradictions sleep.chain
     intake.plan intake.list intake.show intake.reviews intake.auto
-    config.list config.get
+    sleep.suggestions
+    checkpoints.list
+    config.list config.get config.choices
 """
 _OWNER_WRITES = """
     heads.new heads.fork heads.rename heads.delete heads.tag heads.delete_tag
@@ -58,6 +61,8 @@ _OWNER_WRITES = """
     operations.undo
     sleep.run sleep.settle sleep.revert
     intake.run intake.retry intake.abandon intake.accept intake.reject intake.auto_on intake.auto_off
+    sleep.accept
+    checkpoints.pin checkpoints.unpin checkpoints.drop checkpoints.rewind_memory
     graph.rebuild
     config.tune
 """

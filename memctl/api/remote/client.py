@@ -18,6 +18,8 @@ from memctl.model.versions import PLAIN_WRITE, Write
 
 if TYPE_CHECKING:
     from memctl.api.agents import Agents
+    from memctl.api.browse import Browse
+    from memctl.api.checkpoints import Checkpoints
     from memctl.api.config import Config
     from memctl.api.exchange import Exchange
     from memctl.api.graph import Graph
@@ -84,7 +86,9 @@ class Client:
     pages: "_Group[Pages]" = _Group()
     intake: "_Group[Intake]" = _Group()
     agents: "_Group[Agents]" = _Group()
+    browse: "_Group[Browse]" = _Group()
     sleep: "_Group[Sleep]" = _Group()
+    checkpoints: "_Group[Checkpoints]" = _Group()
     config: "_Group[Config]" = _Group()
 
     def __init__(self, transport: Transport, narrowing: Narrowing | None = None) -> None:

@@ -8,8 +8,8 @@ from typing import Literal
 
 import msgspec
 
-from memctl.cli.render import shortened
 from memctl.model.encoding import json_line
+from memctl.model.escaping import shortened
 from memctl.model.items import Item
 
 Run = tuple[Literal["same", "removed", "added"], str]
@@ -21,6 +21,7 @@ _WORDS = re.compile(rf"\d+(?:[.,:/-]\d+)+|[^\W{_UNSPACED}]+|\s+|.")
 _MOST_PAIRS = 4_000_000
 """Past this, a stretch is shown as replaced whole, since aligning it takes quadratic time."""
 _CONTEXT = 120
+_VALUE_LENGTH = 400
 
 
 def word_runs(before: str, after: str) -> list[Run]:
@@ -42,7 +43,7 @@ def field_value(item: Item, name: str) -> str:
     field, _, key = name.partition(".")
     value = msgspec.to_builtins(getattr(item, field))
     value = value.get(key) if key else value
-    return shortened(value if isinstance(value, str) else json_line(value).decode())
+    return shortened(value if isinstance(value, str) else json_line(value).decode(), _VALUE_LENGTH)
 
 
 def _aligned(before: str, after: str, units: tuple[re.Pattern[str], ...]) -> Iterator[Run]:
