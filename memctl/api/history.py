@@ -8,6 +8,7 @@ from memctl.api.group import Group
 from memctl.history.diff import outcome
 from memctl.history.draft import Draft
 from memctl.history.log import Log
+from memctl.history.mounting import chooser
 from memctl.history.resolve import resolve
 from memctl.history.rollback import roll_back, roll_back_only
 from memctl.history.write import change_head, operation
@@ -71,6 +72,15 @@ class History(Group):
                 roll_back(draft, ref)
 
         return change_head(self._access, "rollback", write, change)
+
+    def rollback_and_mount(self, ref: str, *, write: Write = PLAIN_WRITE) -> Outcome:
+        """Return the head to REF and mount it live beside what is read now, as one operation."""
+        with operation(self._access, "rollback", write) as opened:
+            draft = opened.draft(expect=write.expect)
+            roll_back(draft, ref)
+            after = draft.commit(write.message)
+            chooser(opened, None, None).mount_as_well(after.head)
+            return outcome(opened.tx, draft.base, after, dry_run=write.dry_run)
 
     def revert(self, ref: str, *, settle: Settlement = UNSETTLED, write: Write = PLAIN_WRITE) -> Outcome:
         """Take the changes of the version REF out of the head, and keep later ones."""

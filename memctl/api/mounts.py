@@ -55,6 +55,19 @@ class Mounts(Group):
             place.unmount(names)
             return place.result()
 
+    def change(
+        self,
+        *,
+        mount: Sequence[str] = (),
+        unmount: Sequence[str] = (),
+        scope: MountScope | None = None,
+        session: str | None = None,
+    ) -> Selection:
+        """Mount and unmount in one operation. A scope with no list starts from the next wider one's."""
+        with self._choosing("mount", [*mount, *unmount], scope, session) as place:
+            place.change(mount, unmount)
+            return place.result()
+
     def unmount_all(self, *, scope: MountScope | None = None, session: str | None = None) -> Selection:
         """Give the scope an empty list, which means no memory."""
         with self._choosing("unmount", (), scope, session) as place:

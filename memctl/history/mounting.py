@@ -32,13 +32,28 @@ class Chooser:
 
     def mount(self, refs: Sequence[str]) -> None:
         """A head that is in the list already keeps its position."""
-        own = Choices(self.tx, [self.place]).mounts
-        self.set_mounts(list({each.head: each for each in (*own, *self._mounts_of(refs))}.values()))
+        self._set_joined(Choices(self.tx, [self.place]).mounts, self._mounts_of(refs))
+
+    def mount_as_well(self, head: Head) -> None:
+        """Live, and whatever is read now is still read."""
+        self._set_joined(self._read_now(), [Mount(head.n)])
+
+    def change(self, refs: Sequence[str], names: Sequence[str]) -> None:
+        """Starts from the list that applies, which may be a wider place's."""
+        self._set_joined(self._without(self._seen().mounts, names), self._mounts_of(refs))
 
     def unmount(self, names: Sequence[str]) -> None:
         """A place with no list of its own starts from what it reads now."""
+        self.set_mounts(self._without(self._read_now(), names))
+
+    def _read_now(self) -> list[Mount]:
         seen = self._seen()
-        mounts = seen.mounts if seen.place or not (head := seen.head()) else [Mount(head.n)]
+        return seen.mounts if seen.place or not (head := seen.head()) else [Mount(head.n)]
+
+    def _set_joined(self, kept: Sequence[Mount], added: Sequence[Mount]) -> None:
+        self.set_mounts(list({each.head: each for each in (*kept, *added)}.values()))
+
+    def _without(self, mounts: Sequence[Mount], names: Sequence[str]) -> list[Mount]:
         named = {mount: folded(heads.get(self.tx, mount.head).name) for mount in mounts}
         unwanted = {folded(parse_ref(name).name or name): name for name in names}
         if missing := [name for key, name in unwanted.items() if key not in named.values()]:
@@ -46,7 +61,7 @@ class Chooser:
                 f"{missing[0]!r} is not mounted for the {self.place.scope}",
                 hint="See the mounts with `memctl mount`, and choose whose with --scope.",
             )
-        self.set_mounts([mount for mount in mounts if named[mount] not in unwanted])
+        return [mount for mount in mounts if named[mount] not in unwanted]
 
     def set_mounts(self, mounts: Sequence[Mount] | None) -> None:
         """None leaves the choice to the next wider place."""
