@@ -1,7 +1,9 @@
 """Each test runs in process and over HTTP."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -119,3 +121,12 @@ def test_sixteen_threads_share_a_client_and_lose_no_write(client):
 def test_every_operations_result_can_be_decoded():
     for operation in OPERATIONS.values():
         assert msgspec.json.Decoder(operation.signature.result).type is operation.signature.result
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    assert examples
+    monkeypatch.setenv("MEMCTL_HOME", str(tmp_path))
+    for example in examples:
+        exec(example, {})
