@@ -95,8 +95,17 @@ def lines(tx: Transaction, numbers: AbstractBitMap) -> list[tuple[int, str, byte
 
 
 def bodies(tx: Transaction, numbers: AbstractBitMap) -> list[bytes]:
-    sql = "SELECT body FROM revisions WHERE n IN (?*) AND body IS NOT NULL"
-    return [body for (body,) in tx.stream(sql, numbers)]
+    among, *parameters = _among("n", numbers)
+    sql = f"SELECT body FROM revisions WHERE {among} AND body IS NOT NULL"
+    return [body for (body,) in tx.stream(sql, *parameters)]
+
+
+def _among(column: str, numbers: AbstractBitMap) -> tuple[str, *tuple[object, ...]]:
+    """A condition and its parameters. Most of a store is picked quicker by naming the rest."""
+    last = numbers.max() if numbers else 0
+    if 2 * len(numbers) > last:
+        return f"{column} <= ? AND {column} NOT IN (?*)", last, BitMap(range(last)) - numbers
+    return f"{column} IN (?*)", numbers
 
 
 def known(tx: Transaction, bodies: Iterable[bytes]) -> set[bytes]:
@@ -106,8 +115,9 @@ def known(tx: Transaction, bodies: Iterable[bytes]) -> set[bytes]:
 
 def spellings(tx: Transaction, numbers: AbstractBitMap) -> list[str]:
     """Of the entities that these revisions mention."""
-    sql = "SELECT DISTINCT value FROM facets WHERE name = 'spelled' AND revision + 0 IN (?*)"
-    return [value for (value,) in tx.stream(sql, numbers)]
+    among, *parameters = _among("revision + 0", numbers)
+    sql = f"SELECT DISTINCT value FROM facets WHERE name = 'spelled' AND {among}"
+    return [value for (value,) in tx.stream(sql, *parameters)]
 
 
 def syncs(tx: Transaction) -> dict[str, Sync]:
