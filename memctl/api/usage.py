@@ -17,7 +17,10 @@ from memctl.model.errors import WrongUsage
 from memctl.model.filters import EVERYTHING
 from memctl.model.items import Memory
 from memctl.model.usage import UNUSED, Feedback, Use, Verdict
-from memctl.storage import entities, facets, revisions, usage
+from memctl.history.selection import session_of
+from memctl.sessions.window import window
+from memctl.settings.session import SessionSettings
+from memctl.storage import entities, facets, revisions, sessions, usage
 from memctl.storage.sqlite import Transaction
 from memctl.storage.totals import Totals, totals
 
@@ -50,6 +53,8 @@ class Stats(Struct, frozen=True, kw_only=True):
     up: int
     down: int
     most_recalled: list[MemoryUse]
+    window_tokens: int
+    """In the short-term window of the session at hand, or else of the one last spoken in."""
     store: Totals | None
 
 
@@ -100,8 +105,14 @@ class Usage(Group):
                 most_recalled=[
                     MemoryUse(id=used[n], text=memories[n].text, **asdict(uses[used[n]])) for n in most
                 ],
+                window_tokens=self._window_tokens(tx),
                 store=totals(tx),
             )
+
+    def _window_tokens(self, tx: Transaction) -> int:
+        session = session_of(self._access) or next((each.id for each in sessions.existing(tx)), None)
+        known = session and sessions.get(tx, session)
+        return window(tx, known.id, self._access.settings(SessionSettings)).tokens if known else 0
 
     def _find(self, tx: Transaction, memory_id: str) -> tuple[View, Memory]:
         views = views_to_read(self._access, tx, None)

@@ -45,14 +45,12 @@ def summary(done: Sequence[Decision]) -> str:
 
 
 def record(tx: Transaction, head: int, found: Sequence[Decision]) -> list[Decision]:
-    """What was suggested before keeps its number."""
-    earlier = {(each.kind, each.ids): each for each in decisions.with_action(tx, ["suggested"], [head])}
-    recorded = []
-    for decision in found:
-        known = earlier.get((decision.kind, decision.ids))
-        if known and (known.revisions, known.action) == (decision.revisions, decision.action):
-            recorded.append(replace(known, reason=decision.reason))
-        elif known or decision.n is None:
-            numbered = replace(decision, n=known and known.n)
-            recorded.append(replace(numbered, n=decisions.save(tx, numbered)))
-    return recorded
+    """Give each a number. What was suggested before keeps the one that it has."""
+    new = (each.ids for each in found if each.n is None)
+    earlier = {(each.kind, each.ids): each.n for each in decisions.suggested_about(tx, head, new)}
+
+    def saved(decision: Decision) -> Decision:
+        numbered = replace(decision, n=earlier.get((decision.kind, decision.ids)))
+        return replace(numbered, n=decisions.save(tx, numbered))
+
+    return [each if each.n else saved(each) for each in found]

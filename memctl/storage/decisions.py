@@ -1,7 +1,7 @@
 """The audit of cognitive-sleep."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -51,6 +51,11 @@ def with_action(
     if heads is None:
         return _select(tx, "action IN (?*)", actions)
     return _select(tx, "action IN (?*) AND head IN (?*)", actions, heads)
+
+
+def suggested_about(tx: Transaction, head: int, ids: Iterable[tuple[str, ...]]) -> list[Decision]:
+    wanted = [json.dumps(each) for each in ids]
+    return _select(tx, "action = 'suggested' AND head = ? AND ids IN (?*)", head, wanted)
 
 
 def _select(tx: Transaction, condition: str, *parameters: object) -> list[Decision]:

@@ -86,7 +86,9 @@ _OPENING = rules(
 _PHRASES = Phrases(_table(words.WORDS, "") + _table(words.VERBS, "V_") + words.PHRASES, _read)
 _TIME = r"(?:O_am )?T_\S+ "
 _GRAMMAR = rules(
-    (r"(?:会|将) (?=V_|在 |T_|O_)", "O_will "),
+    (r"(?<!POSS )(?:会|将) (?=V_|在 |T_|O_)", "O_will "),
+    (r"T_every_month (?:POSS )?(\d+) 号 ", r"T_monthly_\1 "),
+    (r"(\d{4}) 年 (?!\d)", r"T_year_\1 "),
     (rf"(?:(?:V_安排|安 排|定|IS) )?在 (?=(?:{_TIME})+)", ""),
     # A time that describes a thing, or bounds a span, stays where it is.
     (
@@ -95,9 +97,11 @@ _GRAMMAR = rules(
         lambda found: found[0].replace("T_", "AT T_"),
     ),
     (r"在 ((?:(?!在 |, )\S+ ){1,8}(?:before|after|when) )", r"\1"),
-    (r"(在 (?:\S+ )*?[a-z0-9]\S* )上 ", r"\1O_in "),
+    (r"(在 (?:\S+ )*?(?:[a-z0-9]\S*|云|服务器) )上 ", r"\1O_in "),
     (r"IS (?=(?:\S+ )*POSS $)(?=by |V_|在 )", ""),
-    (r"(在 (?:\S+ )+?)(?:里 面|当 中|里|中) (?=$|, |V_)", r"\1O_in "),
+    (r"(?<=. )(?:(?:里 面|里) (?=$|, )|(?:里 面|里|中) (?=V_|POSS |MUST |FORBID ))", "O_in "),
+    # At the end of a sentence 中 may also mean "under way".
+    (r"((?:在|to) (?:(?!V_)\S+ )+)中 (?=$|, )", r"\1O_in "),
     (r"(?:V_做|V_去|来) (?=V_)", ""),
     (r"最 大 (?:IS )?(?=\d)", "最多 "),
     (r"V_运行 (?=V_(?!运行|测试))", ""),

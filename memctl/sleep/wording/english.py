@@ -54,15 +54,19 @@ _YEAR = r"(?:(?:, )?(\d{4}) )?"
 _HALF = r"(am|pm|a\.m|p\.m|in the morning|in the afternoon|in the evening) (?:\. )?"
 
 
+def is_compound(token: str) -> bool:
+    """Such as force-push, which is also written as two words."""
+    return token not in _FORMS and token != "e-mail" and bool(re.fullmatch("[a-z]{2,}(?:-[a-z]{2,})+", token))
+
+
 @lru_cache(maxsize=20_000)
 def _inflected(token: str) -> tuple[str, ...]:
     for ending, word in _ENDINGS.items() if "'" in token else ():
         if token in _CONTRACTIONS or (token.endswith(ending) and token != ending):
             spelled = _CONTRACTIONS.get(token) or f"{token.removesuffix(ending)} {word}"
             return tuple(term for each in spelled.split() for term in _inflected(each))
-    number, _, unit = token.partition("-")
-    if unit and number in _SMALL.split() and _FORMS.get(unit) == unit:
-        return _FORMS[number], unit
+    if is_compound(token):
+        return tuple(term for part in token.split("-") for term in _inflected(part))
     return tuple(_FORMS.get(token, token).split())
 
 
@@ -109,7 +113,14 @@ _GRAMMAR = rules(
     (r"^THE team (?=V_)", "WE "),
     (r"(?:on )?every (other )?T_day_", lambda found: f"T_every_{'other_' * bool(found[1])}"),
     (r"(?:at|on|in) (O_am )?(?=T_)", r"\1AT "),
-    (r"(?<!AT )(?=T_every)", "AT "),
+    (r"(?:in )?(last|next|this) (day|week|month|year|quarter|T_day_.) ", r"T_relative_\1_\2 "),
+    (r"of T_every_month ", "of THE month "),
+    (r"(?<!AT )(?<!THE )(?<!A )(?<!by )(?<!until )(?<!since )(?<!from )(?<!to )(?=T_(?:every|relative|part)\S+ (?!POSS ))", "AT "),
+    (rf"{_MONTH} of (?=\d{{4}} )", r"\1 "),
+    (r"in (\d{4}) ", r"AT T_year_\1 "),
+    (r"(?:at|on|during) (?=startup |V_boot |login |checkout )", "at "),
+    (r"(?:in|on) (?=THE (?:\S+ ){0,2}team )", "on "),
+    (r"(?:at|on) port ", "on port "),
     (r"V_get (?=ED )", "IS "),
     (r"^every ((?:[a-z]\S* )??[a-z]\S*) (?=V_|MUST |SHOULD |IS )", r"O_all \1s "),
     (r"(V_take (?:about )?\d+ \S+ )to (?:V_end|V_run|complete) $", r"\1"),
@@ -140,6 +151,11 @@ def is_english(given: list[str]) -> bool:
         for token in given
         if token not in _ALSO_FOREIGN
     )
+
+
+def is_abbreviated(token: str) -> bool:
+    """Whether it is read as a longer word, as `prod` is. As the name of a branch it is not that word."""
+    return any(term.islower() and len(term) > len(token) for term in _PHRASES.replaced(_inflected(token)))
 
 
 def names_unified(given: list[str]) -> list[str]:

@@ -2,42 +2,58 @@
 
 # Synonyms are joined by slashes.
 VERBS = """
-accept access add adopt affect allow/permit answer/reply/respond approve archive arrive ask assign attend
-authenticate avoid believe belong block book/reserve borrow bring build buy/purchase cache call cancel cap
-cause change charge check/verify choose/pick/select clean clear close commit compile compress configure
-connect contact contain cook copy cost cover crash create decide decrease/reduce decrypt delete/remove depend
-deploy deprecate describe disable/deactivate dislike/hate document drink drive drop eat email enable/activate
-encrypt end/finish enforce expire export expose fail feed fetch find fix/repair flag fly follow
-forbid/prohibit/ban format forward freeze generate get/receive give go grow handle have help/assist hire hold
-import include increase/raise indent install invite join keep/retain know launch lead learn leave lend
-like/enjoy/love limit lint listen live/reside load lock log maintain make manage marry meet mentor merge
-migrate mirror monitor move/relocate name need/require notify open order owe own page park pass pay pin plan
-play practice/practise prefer/favor/favour process protect provide publish purge push put queue read rebase
-rebuild recommend/suggest record refresh reject release renew rent replace replicate report reset
-restart/reboot restore retry return review rotate run save say scan schedule see sell send serve set share
-ship show/display sign skip sleep speak squash start/begin stay stop store study submit support swim switch
-sync/synchronize take talk teach tell test think throw track travel trigger try turn update upgrade upload
-use/utilize/utilise validate visit wait wake walk want watch wear work write happen/occur host locate base
+accept access accompany acknowledge add adjust adopt affect aggregate alert allow/permit analyze/analyse
+announce answer/reply/respond apply approve archive arrive ask assign attach attend audit authenticate
+authorize/authorise automate avoid bake base batch believe belong bill block book/reserve boot borrow break
+bring build bump bundle buy/purchase cache calculate/compute call cancel cap capture carry catch cause
+celebrate change charge check/verify choose/pick/select clean clear clone close collect combine commit
+compare compile complete compress configure confirm connect consume contact contain convert cook coordinate
+copy cost count cover crash create cut debug decide decline decrease/reduce decrypt define delete/remove
+deliver deny depend deploy deprecate describe design detect develop disable/deactivate discard discuss
+dislike/hate divide document download draft drink drive drop duplicate earn eat edit email embed emit
+enable/activate encode encrypt end/finish enforce escalate estimate evict exceed exclude execute expect
+expire explain export expose extend fail feed fetch fill filter find fix/repair flag flush fly follow
+forbid/prohibit/ban force fork format forward freeze gather generate get/receive give go govern graduate
+grant grow handle happen/occur hash have help/assist hide hire hold host identify ignore implement import
+include increase/raise indent index inject insert inspect install integrate interview introduce invalidate
+invite invoice issue join keep/retain know label land launch lead learn leave lend like/enjoy/love limit lint
+list listen live/reside load locate lock log look maintain make manage mark marry mask match measure meet
+mentor merge migrate mirror mock modify/alter monitor mount move/relocate name need/require
+normalize/normalise notify offer open operate order organize/organise override owe own package page paginate
+park parse pass patch pause pay perform persist pin plan play poll post postpone/delay practice/practise
+prefer/favor/favour prepare present prevent print process produce protect provide provision proxy prune
+publish pull purge push put query queue reach read rebase rebuild recommend/suggest record redact redirect
+refactor refresh refund register reimburse reject release reload remind rename render renew rent repeat
+replace replicate report request reset resize resolve rest restart/reboot restore resume retire retry return
+reuse revert review revoke ride roll rotate route run save say scale scan schedule score scrape search secure
+see seed sell send separate serve set share ship show/display sign sit skip sleep sort speak spend split
+squash start/begin stay stop store stream study submit subscribe supervise/oversee supply support suspend
+swim switch sync/synchronize tag take talk teach tell terminate test think throttle throw touch track train
+transfer translate travel treat triage trigger trust try turn type unlock update upgrade upload
+use/utilize/utilise validate visit vote wait wake walk want warn watch water wear weigh win wipe work wrap
+write
 """
 PAST = """
-bought buy, rebuilt rebuild, brought bring, built build, began begin, begun begin, chose choose, chosen
-choose, drank drink, drove drive, driven drive, ate eat, eaten eat, fed feed, found find, flew fly, forbidden
-forbid, froze freeze, frozen freeze, got get, gave give, given give, went go, grew grow, had have, held hold,
-kept keep, knew know, known know, led lead, lent lend, made make, met meet, paid pay, ran run, said say, saw
-see, seen see, sold sell, sent send, shown show, slept sleep, spoke speak, spoken speak, took take, taken
-take, taught teach, told tell, thought think, threw throw, thrown throw, woke wake, wore wear, wrote write,
-written write
+bought buy, broke break, broken break, caught catch, hidden hide, rode ride, spent spend, won win, rebuilt
+rebuild, brought bring, built build, began begin, begun begin, chose choose, chosen choose, drank drink,
+drove drive, driven drive, ate eat, eaten eat, fed feed, found find, flew fly, forbidden forbid, froze
+freeze, frozen freeze, got get, gave give, given give, went go, grew grow, had have, held hold, kept keep,
+knew know, known know, led lead, lent lend, made make, met meet, paid pay, ran run, said say, saw see, seen
+see, sold sell, sent send, shown show, slept sleep, spoke speak, spoken speak, took take, taken take, taught
+teach, told tell, thought think, threw throw, thrown throw, woke wake, wore wear, wrote write, written write
 """
 # Each takes an s in the plural.
 NOUNS = """
 repository/repo database/db application/app configuration/config environment/env directory/folder/dir
-document/doc dependency/dep specification/spec parameter/param argument/arg variable/var certificate/cert
-administrator/admin developer/dev colleague/coworker/co-worker/workmate kid/child mother/mom/mum father/dad
+dependency/dep specification/spec parameter/param argument/arg variable/var certificate/cert
+administrator/admin colleague/coworker/co-worker/workmate kid/child mother/mom/mum father/dad
 grandmother/grandma grandfather/grandpa bicycle/bike car/automobile movie/film photo/photograph/picture
 apartment/flat holiday/vacation doctor/physician phone/telephone/cellphone television/tv refrigerator/fridge
 color/colour favorite/favourite organization/organisation behavior/behaviour license/licence center/centre
 standup/stand-up website/site retrospective/retro approval/sign-off on-call/oncall wifi/wi-fi
 frontend/front-end backend/back-end timezone/time-zone login/log-in/sign-in postmortem/post-mortem
+medicine/medication sofa/couch taxi/cab boss/supervisor signup/sign-up setup/set-up startup/start-up
+rollout/roll-out neighbor/neighbour theater/theatre catalog/catalogue program/programme
 """
 # Singular and plural are the same, since a number goes with them.
 UNITS = """
@@ -57,10 +73,10 @@ O_very = very | really | strongly | a lot | very much | highly; O_all = all | al
 O_also = also | as well; O_both = both; O_exactly = exactly; O_automatically = automatically; O_still = still
 = please | actually | basically | definitely | indeed | o'clock; a lot of = a lot of | lots of
 usually = usually | normally | typically | generally; often = often | frequently
-only = only | solely | exclusively
-about = approximately | roughly | around; maybe = maybe | perhaps; because = because; if = if
-before = before | prior to | ahead of; until = until | till; through = through | via; and = and | &
-to = in order to; at most = at most | no more than | up to | a maximum of; at least = at least | a minimum of
+only = only | solely | exclusively; about = approximately | roughly | around; maybe = maybe | perhaps
+because = because; if = if; before = before | prior to | ahead of; until = until | till
+through = through | via; and = and | &; to = in order to
+at most = at most | no more than | up to | a maximum of; at least = at least | a minimum of
 maximum = maximum | max; minimum = minimum; more than = more than; less than = less than | fewer than
 every = every | each | per; T_every_day = daily | every day | each day | everyday | once a day
 T_every_week = weekly | every week | each week | once a week
@@ -70,29 +86,45 @@ T_every_hour = hourly | every hour | once an hour
 T_every_year = yearly | annually | every year | each year | once a year
 T_every_quarter = quarterly | every quarter | once a quarter; T_every_weekday = every weekday | on weekdays
 T_every_morning = every morning | each morning | in the mornings
-T_every_evening = every evening | each evening
-T_every_weekend = every weekend | on weekends | at weekends; T_clock_12:00 = noon | midday
-T_clock_0:00 = midnight
-2 times = twice; 30 minute = half an hour; 1 hour = an hour; % = % | percent | per cent
-V_own = is responsible for | is in charge of; V_own ROLE = owner; V_manage ROLE = manager
-V_maintain ROLE = maintainer; V_lead ROLE = leader; V_review ROLE = reviewer
-V_dislike = do not like | cannot stand; V_like = is fond of | is a fan of
-V_depend on = depend on | rely on | relies on
-V_live in = is based in; V_work at = work for | is employed by | is employed at; V_happen = take place
-V_enable = turn on | switch on; V_disable = turn off | switch off; V_backup = back up | backs up
-ED V_enable = turned on | switched on; ED V_disable = turned off | switched off; ED V_backup = backed up
-V_wake = wake up | get up; V_send = send out; ED V_send = sent out; V_use = make use of
-IS ED V_name = is called; V_email = e-mail; IS ED V_limit to = is capped at
-IS allergic to = have an allergy to
+T_every_evening = every evening | each evening; T_every_weekend = every weekend | on weekends | at weekends
+T_clock_12:00 = noon | midday; T_clock_0:00 = midnight; 2 times = twice; 30 minute = half an hour
+1 hour = an hour; % = % | percent | per cent; V_own = is responsible for | is in charge of
+V_own ROLE = owner; V_manage ROLE = manager; V_maintain ROLE = maintainer; V_lead ROLE = leader
+V_review ROLE = reviewer; V_dislike = do not like | cannot stand; V_like = is fond of | is a fan of
+V_depend on = depend on | rely on | relies on; V_live in = is based in
+V_work at = work for | is employed by | is employed at; V_happen = take place; V_enable = turn on
+V_disable = turn off; V_backup = back up | backs up; ED V_enable = turned on | switched on
+ED V_disable = turned off | switched off; ED V_backup = backed up; V_wake = wake up | get up
+V_send = send out; ED V_send = sent out; V_use = make use of; IS ED V_name = is called; V_email = e-mail
+IS ED V_limit to = is capped at; IS allergic to = have an allergy to
 production = prod | production environment | prod environment; staging = staging environment
 postgresql = postgres; kubernetes = k8s; javascript = js; typescript = ts
-vscode = vs code | visual studio code
-pr = pull request; prs = pull requests; mongodb = mongo; macos = mac os; timezone = time zone
-kids = children
-dependencys = dependencies; repositorys = repositories; directorys = directories; documents = documentation
-dark mode = dark theme; light mode = light theme; large = big; fast = quick; short = brief | concise
-information = info; authentication = auth; deadline = due date; gray = grey; codebase = code base
-mandatory = compulsory; everyone = everybody; nobody = no one; phone number = telephone number
+vscode = vs code | visual studio code; pr = pull request; prs = pull requests; mongodb = mongo
+macos = mac os; timezone = time zone; kids = children; dependencys = dependencies; repositorys = repositories
+directorys = directories; documentation = docs; dark mode = dark theme; light mode = light theme; large = big
+fast = quick; short = brief | concise; information = info; authentication = auth; deadline = due date
+gray = grey; codebase = code base; mandatory = compulsory; everyone = everybody; nobody = no one
+phone number = telephone number; V_answer = response | responses; IS ED V_own by = belong to
+V_have V_own = have its own | have their own; or later = or newer | or higher | or above
+V_work remotely = work from home; V_dislike = is not a fan of; V_want = would like | wish
+V_contact = reach out to | get in touch with; V_send = go out
+V_handle = take care of | deal with | look after; V_cancel = call off; ED V_cancel = called off
+V_postpone = put off; V_create = set up; V_choose = opt for
+ED V_choose = opted for | went with | settled on | decided on; V_need = call for
+V_exercise = exercise | exercises | work out; IS ED V_name = is known as; within = within | in under
+every 2 week = every other week | fortnightly; immediately = immediately | right away | straight away
+mainly = mainly | mostly | primarily | chiefly; rarely = rarely | seldom
+sometimes = sometimes | occasionally; but = but | however; although = although | though; when = whenever
+except = except for | apart from; without = with no; O_always = at all times
+O_very = extremely | absolutely | severely; O_now = as of now | these days; unavailable = not available
+entire = whole | entire; previous = previous | prior; additional = extra | additional; ill = sick | ill
+T_relative_today = today; T_relative_yesterday = yesterday; T_relative_tomorrow = tomorrow
+T_part_morning = in the morning; T_part_afternoon = in the afternoon; T_part_evening = in the evening
+T_part_night = at night; T_every_afternoon = every afternoon | in the afternoons
+T_every_day = on a daily basis; T_every_week = on a weekly basis; T_every_month = on a monthly basis
+T_every_weekday = monday to friday | monday through friday; 2fa = two-factor authentication
+ui = user interface; os = operating system; IS ED V_locate = is situated; V_start = kicks off
+V_tell = inform | informs; V_use = is powered by
 """
 OPENINGS = """
 note|note that|remember|remember that|remember to|reminder|fyi|btw|by the way

@@ -21,8 +21,9 @@ _END = rf"(?=$|{_PREPOSITION} |AT )"
 _SETTING = (
     "(?:timeout|V_limit|port|deadline|password|url|ttl|budget|branch|key|size|period|V_name|ROLE|address)"
 )
+_BY_ITSELF = "run|restart|rotate|update|refresh|reset|close|open|sync|ship|renew|rebuild|reload|deploy|send"
 _OF_THINGS = (
-    "V_(?:部署|备份|存|保留|删除|更新|安装|配置|重启|写|格式化|构建|打包|加密|压缩|清理|轮换|管理|发布|缩进)"
+    "V_(?:部署|备份|存|保留|删除|更新|安装|配置|重启|写|格式化|构建|打包|加密|压缩|清理|轮换|交|发布|缩进)"
 )
 
 _REWRITES = rules(
@@ -38,36 +39,45 @@ _REWRITES = rules(
     (rf"^({_THING})(V_\S+ )ROLE IS ({_THING})$", r"\3\2\1"),
     # Billing is owned by Alice. 账单由张三负责。
     (rf"^({_THING})({_MODAL})(ED )?IS (NOT )?ED (V_\S+ )by ({_THING}){_END}", r"\6\2\4\3\5\1"),
-    (rf"^({_THING})({_MODAL})(ED )?IS (NOT )?ED (V_\S+ ){_END}", r"SOMEONE \2\4\3\5\1"),
+    (rf"^({_THING})({_MODAL})(ED )?IS (NOT )?ED (V_\S+ ){_END[:-1]}|as )", r"SOMEONE \2\4\3\5\1"),
     (rf"^({_THING})(MUST )?(?:by|被) ({_NOUN}+)(V_[^a-z ]+ )$", r"\3\2\4\1"),
-    (rf"把 ({_NOUN}+)(V_\S+ )$", r"\2\1"),
+    (rf"把 ({_NOUN}+)(V_\S+ )(?=$|to |在 )", r"\2\1"),
     # "The bug is fixed" may be "we fix the bug", but never the order "fix the bug".
     (r"^WE ", "SOMEONE "),
     (r"^WE |^(?:SOMEONE|YOU) (?=MUST |SHOULD |CAN )", ""),
     # We use Redis for caching.
-    (rf"^(?:WE|SOMEONE) V_use ({_THING})for ({_THING})$", r"\2V_use \1"),
-    (rf"^(?:WE |({_THING}))V_(?:use|用) ({_THING})as ({_THING})$", r"THE \1\3IS \2"),
+    (rf"^(?:WE |SOMEONE )?V_use ({_THING})for ({_THING})$", r"\2V_use \1"),
+    (rf"^(?:WE |SOMEONE |({_THING}))V_(?:use|用) ({_THING})as ({_THING})$", r"THE \1\3IS \2"),
     (rf"^({_NOUN}+)((?:MUST |FORBID )?(?:V_用 {_THING})?{_OF_THINGS} )(?=$|AT )", r"\2\1"),
+    (rf"^({_NOUN}+)(V_用 {_THING}V_管理 )$", r"\2\1"),
     (rf"^(WE |SOMEONE |)V_use ({_THING})to (V_\S+ {_THING})$", r"\1\3with \2"),
     (rf"(V_(?:工作|住|出生) )(在 {_NOUN}+)$", r"\2\1"),
     (rf"^({_SIDE})(usually |often |通常 )(?=V_)", r"\2\1"),
     # Verbs that say no more than "is".
     (r"IS ED V_set (?:to|at) ", "IS "),
     (r"IS ED V_limit to (?=\d)", "V_limit IS "),
+    (r"IS at (?=\S*[/\\])", "IS in "),
+    (rf"IS ED (?=V_(?:{_BY_ITSELF}) (?:AT|every|after|at|on every) )", ""),
+    (rf"^there IS (\d+ {_THING})in ({_THING})$", r"\2V_have \1"),
+    (r"V_work as (?=A )", "IS "),
+    (r"IS ED V_send (?=to )", "V_go "),
+    (r"will (?=V_(?:expire|end|start|happen|launch) (?:in|AT) )", ""),
+    (r"DOING ", "在 "),
+    (r"DOING |在 (?=V_)", ""),
     (r"IS ED V_name ", "V_name IS "),
     (r"IS (?=\d)", ""),
     (r"V_用 (?=[ -~]+$)", "IS "),
-    (r"(?<!NOT )(?:IS ED V_(?:store|save|keep|locate)|V_live(?= in \S*[./_])) (?=in |on |at )", "IS "),
+    (r"(?<!NOT )(?:IS ED V_(?:store|save|keep|locate)|V_live(?= (?:in|at) \S*[./_])) (?=in |on |at )", "IS "),
     (r"(?<!NOT )(?:IS ED V_(?:host|deploy)|V_run|V_listen) (?=on |in |at )", "IS "),
     (r"(?:IS ED V_(?:hold|schedule|run) (?:for )?|V_happen |V_run |IS )(?=AT |T_)", ""),
     (r"V_start (?=AT T_clock)", ""),
     (r"V_(?:存|运行|托管) (?=在 )", ""),
     (r"V_(?:举行|运行) (?=$|AT )|(?<=:\d\d )V_开始 $", ""),
     # Tea and coffee.
-    (rf"(?!.*(?:respectively|then|order|分别) )({_NOUN})and ({_NOUN})(?=$|{_PREPOSITION} )", r"\2and \1"),
+    (rf"(V_\S+ |allergic to )(?!\d)({_NOUN})and ({_NOUN})$", r"\1\3and \2"),
 )
 _TIME = re.compile(r"AT (T_[a-z]+)_\S+ ")
-_SEVERAL_CLAUSES = re.compile(rf"(?<!\S)(?:{_JOINER}|only|只|except|V_say|V_tell|V_说|V_告诉|V_move|V_改) ")
+_SEVERAL_CLAUSES = re.compile(rf"(?<!\S)(?:{_JOINER}|only|只|except|V_say|V_tell|V_说|V_告诉|V_move(?= (?:to|from) )|V_改) ")
 
 
 def orders(reading: Reading) -> set[tuple[str, ...]]:

@@ -10,31 +10,11 @@ NEGATIONS = frozenset(("NOT", "FORBID", "NEEDLESS", "no", "without", "nobody", "
 UNSAID = frozenset(("THE", "A", "POSS", "AT", ",", '"', "`", "《", "》"))
 """These guide the rewriting, and are not compared."""
 _MOST_TOKENS = 300
-_LIGHT_VERBS = "store save keep run set locate schedule hold happen host listen start live use have deploy"
+_LINKS = "IS ED ROLE WE YOU MUST SHOULD DOING will there to with by of for as on in at 被 把 在"
+_LIGHT_VERBS = """store save keep run set locate schedule hold happen host listen start live use have deploy
+work send go 用 存 运行 举行 开始 托管"""
 # What `orders` may add or take away, so it must not be in the key by which repeats find each other.
-_MOVABLE = UNSAID.union(
-    (
-        "IS",
-        "ED",
-        "ROLE",
-        "WE",
-        "YOU",
-        "MUST",
-        "SHOULD",
-        "to",
-        "with",
-        "by",
-        "of",
-        "for",
-        "as",
-        "on",
-        "in",
-        "at",
-        "被",
-        "把",
-    ),
-    (f"V_{verb}" for verb in (*_LIGHT_VERBS.split(), "用", "存", "运行", "举行", "开始", "托管")),
-)
+_MOVABLE = UNSAID.union(_LINKS.split(), (f"V_{verb}" for verb in _LIGHT_VERBS.split()))
 # After a negation these say a great deal: "not always", "not all".
 _DEGREES = re.compile("O_(all|always|both|very|each|exactly|automatically|still)")
 _OF_THE_NEXT = ("O_all", "O_both", "O_very", "O_exactly", "O_automatically")

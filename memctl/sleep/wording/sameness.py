@@ -1,9 +1,8 @@
 """Whether two texts say the same."""
 
 import re
-from itertools import pairwise
 
-from memctl.sleep.wording.english import VERB_FORMS
+from memctl.sleep.wording.english import VERB_FORMS, is_abbreviated, is_compound
 from memctl.sleep.wording.orders import orders, said
 from memctl.sleep.wording.phrases import line_of
 from memctl.sleep.wording.reading import Reading
@@ -12,7 +11,8 @@ from memctl.sleep.wording.tokens import cased_tokens, plain, tokens
 _REWORDED = 0.99
 _EXTRA_WEIGHT = 0.2
 _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|《([^》]+)》|(?<!\w)'([^']+)'(?!\w)")
-_CASE_MATTERS = re.compile(r"[kmgt]i?b(?:/s|ps)?|m[wvlm]|-[a-z]+|.*[/_].*")
+_UNIT = re.compile(r"[kmgt]i?b(?:/s|ps)?|m[wvlm]", re.IGNORECASE)
+_NAMED_THINGS = ("branch", "tag", "named", "called", "namespace", "bucket", "table", "folder", "directory")
 _DETERMINERS = ("the", "a", "an", "my", "our", "one", "this")
 
 
@@ -33,12 +33,19 @@ def similarity(fuller: Reading, other: Reading) -> float:
 
 
 def _differ_by_case(first: str, second: str) -> bool:
-    """Mb is not MB, nor -r -R. A text that is all in one case, or in title case, says nothing of that."""
-    if any(text in (text.lower(), text.upper(), text.title(), text.capitalize()) for text in (first, second)):
+    """-r is not -R, nor Mb MB. A text that is in one case throughout says little of that."""
+    texts = first, second
+    if any(text in (text.upper(), text.title()) and " " in text for text in texts):
         return False
-    ours, theirs = (set(cased_tokens(text)) for text in (first, second))
-    respelled = {each.lower() for each in ours - theirs} & {each.lower() for each in theirs - ours}
-    return any(map(_CASE_MATTERS.fullmatch, respelled))
+    careless = any(text in (text.lower(), text.capitalize()) for text in texts)
+    theirs = set(cased_tokens(second))
+    spellings = {token.lower(): token for token in theirs}
+    for token in set(cased_tokens(first)) - theirs:
+        if other := spellings.get(token.lower()):
+            is_unit = _UNIT.fullmatch(token) and not (token.islower() or other.islower())
+            if is_unit or token.startswith("-") or (not careless and re.search("[/_]", token)):
+                return True
+    return False
 
 
 def _loses_something(one: Reading, other: Reading) -> bool:
@@ -47,12 +54,16 @@ def _loses_something(one: Reading, other: Reading) -> bool:
     for quoted in _QUOTED.findall(plain(one.text)):
         if f" {line_of(tokens(''.join(quoted)))}" not in line:
             return True
-    cased = cased_tokens(one.text)
-    for before, token in pairwise(cased):
+    cased = ["", *cased_tokens(one.text), ""]
+    for before, token, after in zip(cased, cased[1:], cased[2:], strict=False):
         word = token.lower()
         if word in other.tokens:
             continue
         if token.istitle() and before not in ".:!?" and (word in VERB_FORMS or word == "a"):
+            return True
+        if is_compound(word) and f" {word.replace('-', ' ')} " not in line:
+            return True
+        if not {before.lower(), after.lower()}.isdisjoint(_NAMED_THINGS) and is_abbreviated(word):
             return True
         if before.lower() in _DETERMINERS and not {f"{word}s", word[:-1]}.isdisjoint(other.tokens):
             return True

@@ -42,6 +42,7 @@ def _store_lines(stats: "Stats") -> Iterator[Line]:
     yield _row("Graph", counted(stats.entities, "entity"), counted(stats.edges, "edge"))
     yield _row("Pages", f"{stats.pages:,}")
     yield _row("Recalls", f"{stats.recalls:,}", f"{counted(stats.never_recalled, 'memory')} never recalled")
+    yield _row("Window", counted(stats.window_tokens, "token"))
     yield _row("Feedback", f"{stats.up:,} up", f"{stats.down:,} down")
     yield _row(
         "Store",
