@@ -10,6 +10,7 @@ from memctl.api.group import Group
 from memctl.history.lookup import memory_named
 from memctl.history.resolve import views_to_read
 from memctl.history.views import View, listed, memories_in
+from memctl.history.write import session_of
 from memctl.model import limits
 from memctl.model.credentials import refuse_credentials
 from memctl.model.entities import entities_in
@@ -17,7 +18,6 @@ from memctl.model.errors import WrongUsage
 from memctl.model.filters import EVERYTHING
 from memctl.model.items import Memory
 from memctl.model.usage import UNUSED, Feedback, Use, Verdict
-from memctl.history.selection import session_of
 from memctl.sessions.window import window
 from memctl.settings.session import SessionSettings
 from memctl.storage import entities, facets, revisions, sessions, usage

@@ -4,15 +4,15 @@ import os
 import plistlib
 import shlex
 import shutil
-import sys
 from collections.abc import Callable
 from datetime import time
 from typing import NamedTuple
 
+from memctl.agents.install import launcher_for
 from memctl.model.caller import Caller
 from memctl.model.errors import BadInput
+from memctl.places import Places
 
-_PLACES = ("MEMCTL_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE")
 _NAME = "memctl-sleep"
 
 
@@ -25,14 +25,11 @@ class Job(NamedTuple):
 
 def job_for(caller: Caller, arguments: list[str], at: time, *, in_project: bool) -> Job:
     """`in_project` is for a job that depends on the folder: on its current head, or on a relative path."""
-    env = {
-        name: str(caller.path(os.path.expanduser(caller.env[name])))
-        for name in _PLACES
-        if caller.env.get(name)
-    }
+    launcher = launcher_for(caller.env, Places(caller.env, caller.cwd))
+    env = dict(launcher.env)
     if in_project and (git := shutil.which("git", path=caller.env.get("PATH"))):
         env["PATH"] = os.pathsep.join(dict.fromkeys((os.path.dirname(git), "/usr/bin", "/bin")))
-    job = Job([sys.executable, "-P", "-m", "memctl", *arguments], env, caller.cwd if in_project else None, at)
+    job = Job([*launcher.command, *arguments], env, caller.cwd if in_project else None, at)
     if not all(each.isprintable() for each in (*job.command, *env.values(), job.folder or "")):
         raise BadInput(
             "a path or argument holds a control character", hint="No scheduler takes that: rename it."

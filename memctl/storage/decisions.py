@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.json import Decoder
 
 from memctl.model.sleep import Action, Kind
 from memctl.storage.care import Care
 from memctl.storage.transaction import Transaction
+
+_IDS, _NUMBERS = Decoder(tuple[str, ...]), Decoder(tuple[int, ...])
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -64,8 +67,8 @@ def _select(tx: Transaction, condition: str, *parameters: object) -> list[Decisi
             n=n,
             head=head,
             kind=kind,
-            ids=tuple(json.loads(ids)),
-            revisions=tuple(json.loads(numbers)),
+            ids=_IDS.decode(ids),
+            revisions=_NUMBERS.decode(numbers),
             reason=reason,
             action=action,
             time=datetime.fromisoformat(time),

@@ -48,6 +48,7 @@ def pairs(path):
     repeats = {n for n, pair in enumerate(given) if pair["label"] == "repeat"}
     opposed = {n for n, pair in enumerate(given) if pair.get("contradicts")}
     chinese = {n for n, pair in enumerate(given) if any("\u4e00" <= c <= "\u9fff" for c in pair["a"])}
+    judged = {n for n, pair in enumerate(given) if pair.get("contradicts") is not None} | repeats
     every = set(range(len(given)))
 
     def share(part, whole):
@@ -60,7 +61,7 @@ def pairs(path):
                 name,
                 f"{len(merged & some - repeats)} of {len(some - repeats)}",
                 share(merged, repeats & some),
-                share(opposed, flagged & some),
+                share(opposed, flagged & judged & some),
                 share(flagged, opposed & some),
             ]
             for name, some in (("all", every), ("Chinese", chinese), ("other", every - chinese))
@@ -81,7 +82,9 @@ def recall(path):
         def measure(memctl, name, case=case, queries=queries):
             lines = memctl.run("recall", "--batch", "-", "-k", 10, stdin=queries).out.splitlines()
             for question, line in zip(case.questions, lines, strict=True):
-                scores[name].append(case.recall(question, [h["external_id"] for h in json.loads(line)["hits"]]))
+                scores[name].append(
+                    case.recall(question, [h["external_id"] for h in json.loads(line)["hits"]])
+                )
 
         with scratch_store(MEMCTL_NO_DAEMON="1") as memctl:
             memctl.load(case.memories)

@@ -50,3 +50,9 @@ def test_stats_of_the_store(offline):
     assert [stats[key] for key in ("memories", "outdated", "entities", "edges", "up")] == [2, 1, 2, 1, 1]
     assert stats["store"]["versions"] == 4 and stats["store"]["bytes"] > 0
     assert "2 current, 1 superseded or expired" in offline.run("stats").out
+
+
+def test_stats_counts_the_tokens_of_the_last_session_s_window(offline):
+    assert offline.json("stats")["window_tokens"] == 0
+    offline.load([{"text": "We deploy on Tuesdays", "session": "chat"}])
+    assert offline.json("stats")["window_tokens"] == offline.json("session", "window", "chat")["tokens"] > 0

@@ -115,7 +115,11 @@ _GRAMMAR = rules(
     (r"(?:at|on|in) (O_am )?(?=T_)", r"\1AT "),
     (r"(?:in )?(last|next|this) (day|week|month|year|quarter|T_day_.) ", r"T_relative_\1_\2 "),
     (r"of T_every_month ", "of THE month "),
-    (r"(?<!AT )(?<!THE )(?<!A )(?<!by )(?<!until )(?<!since )(?<!from )(?<!to )(?=T_(?:every|relative|part)\S+ (?!POSS ))", "AT "),
+    (
+        r"(?<!AT )(?<!THE )(?<!A )(?<!by )(?<!until )(?<!since )(?<!from )(?<!to )"
+        r"(?=T_(?:every|relative|part)\S+ (?!POSS ))",
+        "AT ",
+    ),
     (rf"{_MONTH} of (?=\d{{4}} )", r"\1 "),
     (r"in (\d{4}) ", r"AT T_year_\1 "),
     (r"(?:at|on|during) (?=startup |V_boot |login |checkout )", "at "),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from memctl.sleep.wording.english_words import UNITS
 from memctl.sleep.wording.orders import said
 from memctl.sleep.wording.reading import NEGATIONS, Reading
 
@@ -66,6 +67,16 @@ _MANY_OBJECTS = _ONE_HOLDER - {"ROLE"} | {
         "V_学习",
     ),
 }
+_UNITS = {entry.split("/")[0] for entry in UNITS.split()} | {
+    "分钟",
+    "小时",
+    "秒",
+    "天",
+    "周",
+    "个月",
+    "年",
+    "万",
+}
 _PAIRS = """V_like/V_dislike V_enable/V_disable V_allow/V_forbid V_increase/V_decrease before/after on/off </>
 V_start/V_end V_pass/V_fail V_accept/V_reject V_approve/V_reject V_open/V_close MUST/CAN
 V_喜欢/V_讨厌 V_开启/V_关闭 V_增加/V_减少 V_开始/V_结束"""
@@ -88,6 +99,8 @@ def opposition(first: Reading, second: Reading) -> str | None:
         return "a word and its opposite"
     if not ours or not theirs or max(len(ours), len(theirs)) > _LONGEST_VALUE or differing & _QUALIFIERS:
         return None
+    if _differ_twice(one, other, differing):
+        return None
     shared = [term for term in one if term not in differing]
     predicate = next((at for at, term in enumerate(one) if at and _PREDICATE.fullmatch(term)), 0)
     in_subject = one.index(ours[0]) < predicate
@@ -109,6 +122,16 @@ def opposition(first: Reading, second: Reading) -> str | None:
     if many or len(shared) < 2 or any(map(_is_value, shared)) or any(t.startswith("V_") for t in differing):
         return None
     return "a name or a word"
+
+
+def _differ_twice(one: tuple[str, ...], other: tuple[str, ...], differing: set[str]) -> bool:
+    """With another thing and another value, they are about different matters."""
+    for terms in (one, other):
+        places = [at for at, term in enumerate(terms) if term in differing and term not in _UNITS]
+        kinds = {_is_value(terms[at]) for at in places if (terms[at] in one) != (terms[at] in other)}
+        if len(kinds) > 1 or (places and places[-1] - places[0] >= len(places) + _LONGEST_VALUE - 2):
+            return True
+    return False
 
 
 def _is_value(term: str) -> bool:

@@ -77,7 +77,9 @@ _REWRITES = rules(
     (rf"(V_\S+ |allergic to )(?!\d)({_NOUN})and ({_NOUN})$", r"\1\3and \2"),
 )
 _TIME = re.compile(r"AT (T_[a-z]+)_\S+ ")
-_SEVERAL_CLAUSES = re.compile(rf"(?<!\S)(?:{_JOINER}|only|只|except|V_say|V_tell|V_说|V_告诉|V_move(?= (?:to|from) )|V_改) ")
+_SEVERAL_CLAUSES = re.compile(
+    rf"(?<!\S)(?:{_JOINER}|only|只|except|V_say|V_tell|V_说|V_告诉|V_move(?= (?:to|from) )|V_改) "
+)
 
 
 def orders(reading: Reading) -> set[tuple[str, ...]]:
