@@ -54,5 +54,6 @@ def test_stats_of_the_store(offline):
 
 def test_stats_counts_the_tokens_of_the_last_session_s_window(offline):
     assert offline.json("stats")["window_tokens"] == 0
-    offline.load([{"text": "We deploy on Tuesdays", "session": "chat"}])
+    with offline.open() as store:
+        store.sessions.append("chat", "user", "We deploy on Tuesdays")
     assert offline.json("stats")["window_tokens"] == offline.json("session", "window", "chat")["tokens"] > 0
