@@ -12,7 +12,7 @@ UNSAID = frozenset(("THE", "A", "POSS", "AT", ",", '"', "`", "《", "》"))
 _MOST_TOKENS = 300
 _LINKS = "IS ED ROLE WE YOU MUST SHOULD DOING will there to with by of for as on in at 被 把 在"
 _LIGHT_VERBS = """store save keep run set locate schedule hold happen host listen start live use have deploy
-work send go 用 存 运行 举行 开始 托管"""
+work send go 用 做 存 运行 举行 开始 托管"""
 # What `orders` may add or take away, so it must not be in the key by which repeats find each other.
 _MOVABLE = UNSAID.union(_LINKS.split(), (f"V_{verb}" for verb in _LIGHT_VERBS.split()))
 # After a negation these say a great deal: "not always", "not all".
