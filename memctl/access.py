@@ -1,7 +1,8 @@
 """One caller's way into one store. Every feature takes an `Access`."""
 
+import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
@@ -84,6 +85,10 @@ class Access:
             self.refuse_if_read_only()
             if create:
                 self.create()
+            if not self.database.is_local:
+                # This machine's own notes go there. One whose disk is read-only does without them.
+                with suppress(OSError):
+                    os.makedirs(self.places.data, mode=0o700, exist_ok=True)
         if self.database.exists():
             wait = min(wait, self.caller.patience or wait)
             opened = self.database.transaction(self.keys, write=True, durable=durable, wait=wait, lane=lane)

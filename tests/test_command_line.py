@@ -34,6 +34,7 @@ def test_reading_creates_no_store(memctl):
     assert not memctl.home.exists()
 
 
+@pytest.mark.sqlite_only
 def test_the_first_write_says_where_the_key_is(memctl):
     assert str(memctl.home / "key") in memctl.run("remember", "Deploys freeze on Fridays").err
     assert memctl.run("remember", "Standup is at 09:00").err == ""

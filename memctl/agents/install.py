@@ -5,6 +5,7 @@ from pathlib import Path
 from memctl.agents.entries import Launcher, set_hooks, set_server
 from memctl.agents.layouts import Layout
 from memctl.agents.settings_files import FileChange, Table, planned
+from memctl.model.urls import store_variables
 from memctl.places import Places
 
 _LOCATING = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "HF_HOME", "HF_HUB_CACHE")
@@ -15,7 +16,7 @@ def launcher_for(env: dict[str, str], places: Places) -> Launcher:
     variables = {name: env[name] for name in _LOCATING if env.get(name)}
     if env.get("MEMCTL_HOME"):
         variables["MEMCTL_HOME"] = str(Path(places.key).parent)
-    return Launcher.here(variables)
+    return Launcher.here(variables | store_variables(env))
 
 
 def plan(layout: Layout, launcher: Launcher | None) -> list[FileChange]:

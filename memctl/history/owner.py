@@ -30,7 +30,6 @@ def ensure_owner(access: Access) -> str:
     if owner is None:
         owner = secrets.token_hex(8)
         try:
-            Path(access.places.data).mkdir(mode=0o700, parents=True, exist_ok=True)
             write_atomically(Path(_file(access)), [f"{owner}\n".encode()], mode=0o600)
         except OSError as error:
             raise _unusable(access, error) from None

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from memctl.storage.transaction import Lane
 from tests.driver import eventually
 
 DEPLOYS = "We deploy to production on Tuesdays"
@@ -206,6 +207,7 @@ def test_wrong_usage_exits_0_and_shows_in_status(memctl, arguments, stdin):
     assert failures(memctl) == []
 
 
+@pytest.mark.sqlite_only
 def test_a_missing_key_exits_0(memctl):
     memctl.remember(DEPLOYS)
     (memctl.home / "key").rename(memctl.home / "away")
@@ -241,7 +243,7 @@ def test_with_the_store_locked_a_prompt_is_answered_and_its_writes_follow(memctl
     memctl.remember("Łódź 東京 ✓ " + DEPLOYS)
     agent = agent_on(warm.using(PYTHONIOENCODING="cp1252"), whole_process=True)
     try:
-        with memctl.open() as store, store._access.writing():
+        with memctl.open() as store, store._access.writing(lane=Lane.ALONE):
             assert "Łódź 東京 ✓" in agent.turn(ASKED, "On Tuesdays.")
             answer = agent.fire("UserPromptSubmit", prompt="remember: lunch is at one in Łódź")
             assert "not stored yet" in answer["systemMessage"]

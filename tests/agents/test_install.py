@@ -127,6 +127,7 @@ def test_the_hook_starts_from_a_folder_with_a_space_and_a_bare_path(person, tmp_
     assert result.code == 1 and "does not start" in result.out and "install-hooks claude-code" in result.out
 
 
+@pytest.mark.sqlite_only
 def test_doctor_names_a_missing_model_and_a_missing_key(person, offline):
     person.remember("Lunch is at one")
     assert "model fetch" in offline.attempt("doctor").out

@@ -1,6 +1,7 @@
 import time
 
 from memctl.recall.counting import count_recall
+from memctl.storage.transaction import Lane
 
 
 def test_feedback_is_kept_beside_the_history_and_outlives_an_edit(offline):
@@ -30,7 +31,7 @@ def test_bad_feedback_is_refused_and_changes_nothing(offline):
 def test_counting_does_not_wait_for_a_writer_and_catches_up(offline):
     memory_id = offline.remember("Standup is at 09:00")
     with offline.open() as reader, offline.open() as writer:
-        with writer._access.writing():
+        with writer._access.writing(lane=Lane.ALONE):
             started = time.monotonic()
             count_recall(reader._access, [memory_id])
             assert time.monotonic() - started < 5

@@ -3,6 +3,8 @@ import time
 
 import pytest
 
+from memctl.storage.transaction import Lane
+
 
 def seen(memctl, *flags):
     return sorted(hit["head"] for hit in memctl.json("recall", "fruit", "-k", 20, *flags)["hits"])
@@ -100,7 +102,7 @@ def test_a_mount_is_verified_by_a_recall_and_by_nothing_else(abc):
 
 def test_verifying_does_not_wait_for_a_writer(abc):
     abc.run("mount", "a")
-    with abc.open() as store, store._access.writing():
+    with abc.open() as store, store._access.writing(lane=Lane.ALONE):
         started = time.monotonic()
         assert seen(abc) == ["a"]
         assert time.monotonic() - started < 20
@@ -183,6 +185,7 @@ def test_large_heads_that_differ_show_each_memory_once(offline):
             assert sorted(each.text for each in store.memories.list()) == offline.texts("--head", "main")
 
 
+@pytest.mark.sqlite_only
 def test_choices_belong_to_the_person_and_not_to_the_store(abc, other):
     abc.run("switch", "a")
     abc.run("mount", "b")

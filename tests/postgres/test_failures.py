@@ -172,6 +172,8 @@ def test_the_password_is_shown_nowhere(no_model, member):
             no_model.attempt("config", "set", "store.url", url),
         ]
     shown.append(no_model.attempt("store", "copy", "local", "local", right))
+    in_a_home = no_model.using(MEMCTL_STORE=right, HOME=str(no_model.cwd))
+    assert ".pgpass" in in_a_home.fails(5, "install-hooks", "claude-code")
     no_model.home.mkdir(exist_ok=True)
     (no_model.home / "config.toml").write_text(f'[store]\nurl = "{right}"\n')
     shown += [no_model.run("config", "list"), no_model.run("config", "get", "store.url", "--json")]

@@ -13,6 +13,7 @@ from memctl.places import Places
 from memctl.relay.client import ask
 from memctl.relay.wire import open_socket, receive
 from memctl.resident.background import Background
+from memctl.storage.transaction import Lane
 from tests.driver import Memctl, eventually
 
 
@@ -79,7 +80,16 @@ def environment_of(pid):
         return b""
 
 
-@pytest.mark.parametrize("event", ["stop", "store deleted", "store replaced", "config changed", "idle"])
+@pytest.mark.parametrize(
+    "event",
+    [
+        "stop",
+        "store deleted",
+        pytest.param("store replaced", marks=pytest.mark.sqlite_only),
+        "config changed",
+        "idle",
+    ],
+)
 def test_it_exits(warm, event):
     if event == "idle":
         warm.run("config", "set", "daemon.idle_seconds", "2")
@@ -133,7 +143,7 @@ def test_a_write_whose_reply_was_lost_is_not_made_twice(warm):
 
 def test_a_recall_is_answered_while_a_write_waits_for_the_store(warm):
     started(warm)
-    with warm.open() as store, store._access.writing():
+    with warm.open() as store, store._access.writing(lane=Lane.ALONE):
         writer = warm.start("remember", "Waits for its turn")
         eventually(lambda: status(warm)["requests"] == 1)
         assert "Deploys freeze" in warm.process("recall", "deploys").out
