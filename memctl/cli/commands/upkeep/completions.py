@@ -8,7 +8,7 @@ from memctl.cli.completion import SHELLS, script_for
 
 
 @command(
-    'eval "$(memctl completions bash)"', "memctl completions fish > ~/.config/fish/completions/memctl.fish"
+    "memctl completions bash >> ~/.bashrc", "memctl completions fish > ~/.config/fish/completions/memctl.fish"
 )
 @click.argument("shell", type=click.Choice(SHELLS, case_sensitive=False))
 def completions(app: App, shell: str) -> None:
