@@ -20,6 +20,7 @@ from memctl.history.views import version_label, view_of
 from memctl.history.write import OpenOperation, operation
 from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.diff import Outcome, Outcomes
+from memctl.model.errors import Conflict
 from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Move, Operation, Write
 from memctl.prompts.pausing import PAUSED
 from memctl.storage import heads, operations, versions
@@ -84,6 +85,14 @@ class Operations(Group):
             undone = _entry(tx, recorded)
         self._embed_combined(write, first, *others)
         return Undone(**asdict(first), others=others, undone=undone)
+
+    def redo(self, number: int) -> Undone:
+        """Undo the undo of an operation."""
+        with self._access.reading() as tx:
+            undoing = undone_by(tx, operations.get(tx, number))
+        if undoing is None:
+            raise Conflict(f"operation {number} is not undone", hint="See it in `memctl op log`.")
+        return self.undo(undoing)
 
     @contextmanager
     def _undoing(self, write: Write) -> Iterator[OpenOperation]:
