@@ -13,6 +13,8 @@ from memctl.recall.scorer import Scorer
 from memctl.recall.signals import Signals
 
 _SPARE_FINALISTS = 15
+# In log-odds, for a query whose words neither the model nor any memory knows.
+_GIBBERISH = 1.0
 # With no model to judge by, a memory that holds this much of a query is shown.
 _LITERAL_WITHOUT_MODEL = 0.25
 
@@ -39,6 +41,14 @@ class Judgement:
         self.log_odds = np.sum(
             [scorer.log_odds(inputs) * say for scorer, inputs, say in self._opinions], axis=0
         )
+        query = evidence.query
+        if (
+            query.meaning
+            and query.meaning.pieces_a_word >= 3
+            and not query.keywords.terms
+            and mode == "hybrid"
+        ):
+            self.log_odds -= _GIBBERISH
         self.literal = (
             evidence.coverage > np.where(trust < 1, _LITERAL_WITHOUT_MODEL, 0.999)
         ) | evidence.short.linked

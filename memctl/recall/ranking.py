@@ -11,7 +11,7 @@ from memctl.recall.restatement import restates
 # A memory far behind the best is less likely to be wanted than its own signals say.
 _BEHIND = 0.2
 _RESTATEMENTS_AMONG = 8
-_RESTATEMENT_REACH = 6.0
+_RESTATEMENT_REACH = 10.0
 _JUST_AHEAD = 0.05
 _WORTH_SAYING = 0.15
 _REASONS = {
@@ -56,7 +56,9 @@ def promote_restatements(
     for at, newer in enumerate(by_age):
         for older in by_age[:at]:
             behind = older.log_odds - newer.log_odds
-            if behind < _RESTATEMENT_REACH and restates(newer.memory, older.memory, asked, alike(newer, older)):
+            if behind < _RESTATEMENT_REACH and restates(
+                newer.memory, older.memory, asked, alike(newer, older)
+            ):
                 older.restated = True
                 lift = max(behind + _JUST_AHEAD, 0)
                 newer.adjustments["newer"] = newer.adjustments.get("newer", 0) + lift

@@ -31,6 +31,9 @@ from memctl.settings.recall import RecallSettings
 from memctl.storage import revisions, usage, vectors
 from memctl.storage.sqlite import Transaction
 
+# In log-odds. Too few fitted questions turn on a date in a memory's text for the scorer to learn this.
+_SPEAKS_OF_DATE = 1.0
+
 
 class Searcher:
     """Answers any number of queries from one set of views, within one transaction."""
@@ -67,9 +70,11 @@ class Searcher:
             return []
         judgement = Judgement(evidence, scorers(self.weights), self.embedder, self.options.mode)
         finalists = self._finalists(evidence, judgement)
-        promote_restatements(
-            finalists, evidence.query.keywords.rarities, lambda a, b: evidence.between(a.index, b.index)
-        )
+        # A query that names a past time wants what was so then.
+        if not any(period.last < self.now.toordinal() for period in evidence.query.periods):
+            promote_restatements(
+                finalists, evidence.query.keywords.rarities, lambda a, b: evidence.between(a.index, b.index)
+            )
         finalists = in_order(finalists)
         scored = [(score_of(each, finalists[0].log_odds), each) for each in finalists]
         scored.sort(key=lambda pair: -pair[0])
@@ -108,6 +113,8 @@ class Searcher:
             adjustments = nudges(memory, uses.get(memory.id, UNUSED), degrees[n], self.now)
             if evidence.short.linked[index]:
                 adjustments["linked"] = LINKED
+            if spoken_of := float(evidence.plain["date.spoken_of"][index]):
+                adjustments["its date"] = _SPEAKS_OF_DATE * spoken_of
             odds, literal = float(judgement.log_odds[index]), bool(judgement.literal[index])
             finalists.append(Finalist(n, memory, index, odds, literal, adjustments))
         return finalists

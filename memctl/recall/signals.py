@@ -21,7 +21,7 @@ REACH = 4
 """How many turns on either side count as a turn's context."""
 Signals = dict[str, Values]
 _FADING = (0.9 ** np.abs(np.arange(-REACH, REACH + 1)))[:, None].astype(np.float32)
-_USUAL_LENGTH = 110
+_USUAL_LENGTH, _BARE_QUESTION_LENGTH = 110, 70
 _ASKS_WHEN = re.compile(
     r"\b(?:when|how long|(?:what|which) (?:year|month|date|day|time))\b|什么时候|哪天|几点|いつ|언제",
     re.IGNORECASE,
@@ -53,6 +53,13 @@ class Surroundings(NamedTuple):
         marks[:REACH] = others & (np.cumsum(others[::-1], axis=0)[::-1] == 1)
         return marks
 
+    @property
+    def replies_to_bare_question(self) -> Values:
+        """Such a reply may be one word, and means nothing without the question."""
+        before = self.traits[REACH - 1]
+        bare = (before["ends_in_question"] > 0) & (before["length"] < _BARE_QUESTION_LENGTH)
+        return self.prompt[REACH - 1] & bare  # type: ignore[no-any-return]
+
     def around(self, values: Values) -> Values:
         """The values of the turns around each memory; 0 for one that is not in the shortlist."""
         return np.where(self.listed >= 0, values[..., self.listed], 0)
@@ -67,6 +74,7 @@ def keyword_signals(query: Query, held: Values, near: Surroundings) -> Signals:
         "keywords.of_known": coverage / (shares.sum() + 1e-6),
         "keywords.all": coverage > 0.999,
         "keywords.rarity": np.log1p(coverage * sum(query.keywords.rarities.values())),
+        "context.keywords_of_bare_question": shares @ held[:, REACH - 1] * near.replies_to_bare_question,
         **_context("context.keywords", held, shares, near),
     }
 
@@ -107,6 +115,8 @@ def word_signals(meaning: Meaning, alike: Similarities, leaders: Values, near: S
         "words.back": alike.words_back,
         "words.kind_of_answer": alike.question_word,
         "context.words_of_prompt": shares @ (around * near.prompt).sum(axis=1),
+        "context.words_of_bare_question": (shares @ around[:, REACH - 1]) ** 2
+        * near.replies_to_bare_question,
         **_context("context.words", around, shares, near),
     }
 

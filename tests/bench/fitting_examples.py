@@ -18,12 +18,20 @@ from memctl.recall.layout import layout_of
 from memctl.recall.search import Searcher
 from memctl.storage import revisions
 from tests.bench.fitting_others import others
-from tests.bench.recall_sets import CONVERSATION_CASES, DATA, Question, everyday_case, facts_in, unrelated_prompts
+from tests.bench.recall_sets import (
+    CONVERSATION_CASES,
+    DATA,
+    Question,
+    everyday_case,
+    exchanges_case,
+    facts_in,
+    unrelated_prompts,
+)
 
 FOLDS = 5
 CANDIDATES = 128
 _FACTS = DATA / "fitting-facts.jsonl"
-_EVERYDAY = "everyday", 0
+_EVERYDAY, _EXCHANGES = ("everyday", 0), ("exchanges", 0)
 _SMALL_STORES = (1, 1, 2, 3, 5, 8, 15, 40, 150)
 
 
@@ -37,10 +45,10 @@ class Example(NamedTuple):
     """Whether each candidate covers each piece of evidence. No columns if nothing answers."""
 
 
-def cases_to_fit(conversations, kinds=CONVERSATION_CASES):
+def cases_to_fit(conversations):
     cases = {
-        (kind, fold): CONVERSATION_CASES[kind](conversation)
-        for kind in kinds
+        (kind, fold): make(conversation)
+        for kind, make in CONVERSATION_CASES.items()
         for fold, conversation in enumerate(conversations)
     }
     everyday = everyday_case(_FACTS, others())
@@ -48,7 +56,7 @@ def cases_to_fit(conversations, kinds=CONVERSATION_CASES):
     chance, start = random.Random(1), datetime(2026, 1, 1, tzinfo=UTC)
     for memory in everyday.memories:
         memory["created_at"] = (start + timedelta(days=chance.choice([0, chance.randrange(365)]))).isoformat()
-    return {**cases, _EVERYDAY: everyday}
+    return {**cases, _EVERYDAY: everyday, _EXCHANGES: exchanges_case(DATA / "fitting-exchanges.jsonl")}
 
 
 def fill(memctl, cases):
@@ -99,8 +107,8 @@ def _trials(cases, numbers):
     """Each is a kind, a fold, the visible revisions, what each covers, and a question."""
     chance = random.Random(3)
     covers = {numbers[key][name]: each for key, case in cases.items() for name, each in case.covers.items()}
-    chats = {key: BitMap(found.values()) for key, found in numbers.items() if key != _EVERYDAY}
-    strays = [*unrelated_prompts(), *(_gibberish(chance) for _ in range(30))]
+    chats = {key: BitMap(found.values()) for key, found in numbers.items() if key[0] in CONVERSATION_CASES}
+    strays = [*unrelated_prompts(), *(_gibberish(chance) for _ in range(70))]
     everyday = numbers[_EVERYDAY]
     notes = BitMap(n for name, n in everyday.items() if name.startswith("other-"))
 
@@ -111,17 +119,23 @@ def _trials(cases, numbers):
     def asked(kind, visible, questions):
         for question in questions:
             [name] = question.evidence
-            yield kind, int(name.removeprefix("fact-")) % FOLDS, visible, covers, question
+            yield kind, int(name.partition("-")[2]) % FOLDS, visible, covers, question
 
     for (kind, fold), visible in chats.items():
         for question in cases[kind, fold].questions:
             yield kind, fold % FOLDS, visible, covers, question
+        yield from unanswered(visible, 20)
+    exchanges = BitMap(numbers[_EXCHANGES].values())
+    for visible in (exchanges, exchanges | notes[:100], exchanges | notes):
+        yield from asked("exchanges", visible, cases[_EXCHANGES].questions)
         yield from unanswered(visible, 20)
     for names in _facts_of_each_person():
         facts = [everyday[name] for name in names]
         questions = [each for each in cases[_EVERYDAY].questions if min(each.evidence) in names]
         yield from asked("everyday", notes | BitMap(facts), questions)
         yield from unanswered(notes | BitMap(facts), len(strays) // 2)
+        for size in (20, 200):
+            yield from unanswered(notes[:size] | BitMap(facts[:size]), 40)
         # Typed facts among captured chat.
         for index, chat in enumerate(chats.values()):
             yield from asked("mixed", chat | BitMap(facts), questions[index :: len(chats)])
@@ -133,7 +147,13 @@ def _trials(cases, numbers):
             if chance.random() < 0.5:
                 yield from unanswered(rest, 1)
             elif answer not in rest and len(rest) < 20:
-                yield "unanswered", chance.randrange(FOLDS), rest, covers, Question(question.query, frozenset())
+                yield (
+                    "unanswered",
+                    chance.randrange(FOLDS),
+                    rest,
+                    covers,
+                    Question(question.query, frozenset()),
+                )
 
 
 def _facts_of_each_person():

@@ -100,6 +100,23 @@ def everyday_case(path, others):
     return Case(memories, covers, questions)
 
 
+def exchanges_case(path):
+    """Terse replies, which make sense only with the question before them. In a `query`, {} is who replied."""
+    memories, questions = [], []
+    for n, exchange in enumerate(facts_in(path)):
+        speakers = ("Wren", "Idris") if n % 3 else ("Idris", "Wren")
+        for speaker, part in zip(speakers, ("asked", "reply"), strict=True):
+            text = f"{speaker}: {exchange[part]}" if n // 5 % 2 else exchange[part]
+            fields = {
+                "speaker": speaker,
+                "session": f"exchanges-{n // 5}",
+                "created_at": "2023-06-01T00:00:00Z",
+            }
+            memories.append({"text": text, "external_id": f"{part}-{n}", **fields})
+        questions.append(Question(exchange["query"].format(speakers[1]), frozenset([f"reply-{n}"])))
+    return Case(memories, {each["external_id"]: {each["external_id"]} for each in memories}, questions)
+
+
 def unrelated_prompts(name="unrelated-prompts.txt"):
     return (DATA / name).read_text("utf-8").splitlines()
 

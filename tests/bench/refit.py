@@ -1,6 +1,7 @@
 """Refit the scorers' weights, and say how they do on what they were not fitted to.
 
-python -m tests.bench.refit locomo-dev.json [--model NAME] [--write FILE] [--folds FOLDER] [--ablate]
+python -m tests.bench.refit locomo-dev.json [--write FILE] [--folds FOLDER] [--ablate]
+python -m tests.bench.refit --model multilingual [--write FILE]
 
 Each figure leaves out one conversation, and a fifth of the everyday facts and unrelated prompts, at a time.
 """
@@ -9,6 +10,7 @@ import argparse
 import json
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -18,13 +20,23 @@ import numpy as np
 from memctl.recall.calibration import short_name
 from memctl.recall.embedder import embedder_for
 from memctl.recall.scorer import SCORERS, SHIPPED, Scorer, Weights
-from tests.bench.fitting import fit
+from tests.bench.fitting import adapted, fit
 from tests.bench.fitting_examples import FOLDS, cases_to_fit, examples, fill
 from tests.bench.harness import print_table
 from tests.bench.recall_sets import CONVERSATION_CASES, conversations
 from tests.driver import Memctl
 
-ABLATIONS = ("keywords.", "meaning.", "words.", "context.", "occasion.", "speaker.", "date.", "form.", "query.")
+ABLATIONS = (
+    "keywords.",
+    "meaning.",
+    "words.",
+    "context.",
+    "occasion.",
+    "speaker.",
+    "date.",
+    "form.",
+    "query.",
+)
 COLUMNS = (
     *((kind, "recall@10") for kind in CONVERSATION_CASES),
     ("everyday", "first"),
@@ -36,28 +48,34 @@ COLUMNS = (
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("locomo")
-    parser.add_argument("--model", help="Fit one more scorer, for this model alone.")
-    parser.add_argument("--kinds", nargs="+", choices=CONVERSATION_CASES, default=list(CONVERSATION_CASES))
-    parser.add_argument("--write", type=Path, help="Where the weights go; the shipped ones are " + SHIPPED.name)
+    parser.add_argument("locomo", nargs="?")
+    parser.add_argument("--model", help="Adapt the shipped weights to this model.")
+    parser.add_argument(
+        "--write", type=Path, help="Where the weights go; the shipped ones are " + SHIPPED.name
+    )
     parser.add_argument("--folds", type=Path, help="A folder for weights fitted without each conversation.")
     parser.add_argument("--ablate", action="store_true", help="Also fit without each group of signals.")
     parser.add_argument("--keep", type=Path, help="Build the store here, and use it again.")
     given = parser.parse_args()
+    if not (given.locomo or given.model) or (given.model and given.ablate):
+        parser.error("give the conversations to fit on, or --model without --ablate")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (given.keep or Path(scratch)).resolve()
         found = gathered(Memctl(folder / "home", folder / "work"), given)
     shipped = msgspec.json.decode(SHIPPED.read_bytes(), type=dict[str, Weights])
-    weights = {**shipped, **{name: fit(each) for name, each in found.items()}}
+    fitter = partial(adapted, shipped["words"]) if given.model else fit
+    weights = {**shipped, **{name: fitter(each) for name, each in found.items()}}
     if given.write:
         write(given.write, weights)
-    print_table(["signals", *map(" ".join, COLUMNS)], report(*next(iter(found.items())), weights, given))
+    print_table(
+        ["signals", *map(" ".join, COLUMNS)], report(*next(iter(found.items())), weights, fitter, given)
+    )
 
 
 def gathered(memctl, given):
     if given.model:
         memctl.run("model", "use", given.model)
-    cases = cases_to_fit(conversations(given.locomo), given.kinds)
+    cases = cases_to_fit(conversations(given.locomo) if given.locomo else [])
     fill(memctl, cases)
     if not given.model:
         return examples(memctl, cases, SCORERS)
@@ -66,11 +84,12 @@ def gathered(memctl, given):
     return {f"words {name}": examples(memctl, cases, ["words"])["words"]}
 
 
-def report(name, found, weights, given):
+def report(name, found, weights, fitter, given):
     for without in ("", *(ABLATIONS if given.ablate else ())):
         results = defaultdict(list)
         for fold in range(FOLDS):
-            fitted = fit([each for each in found if each.fold != fold], [without] if without else [])
+            rest = [each for each in found if each.fold != fold]
+            fitted = fit(rest, [without]) if without else fitter(rest)
             if given.folds and not without:
                 given.folds.mkdir(exist_ok=True)
                 write(given.folds / f"without-{fold}.json", {**weights, name: fitted})
