@@ -18,8 +18,11 @@ _STYLES = {"completed": "green", "review": "yellow", "conflict": "red", "failed"
 
 def activity_in(overview: Overview, intakes: Iterable[IntakeReport] = ()) -> list[Activity]:
     """What needs a person comes first, then what is going on, then what was done."""
-    notes = sorted(overview.status.notes, key=lambda note: not note.attention)
-    return [*notes, *overview.automatic.jobs, *intakes, *overview.operations]
+    notes = overview.status.notes
+    urgent = [note for note in notes if note.attention]
+    # The list of heads shows the automatic targets already.
+    calm = [note for note in notes if not note.attention and note.subject != "intake"]
+    return [*urgent, *overview.automatic.jobs, *calm, *intakes, *overview.operations]
 
 
 def activity_line(item: Activity, now: datetime) -> Text:

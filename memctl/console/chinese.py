@@ -1,7 +1,7 @@
 """The console in Simplified Chinese. A head is 记忆库, a mount 挂载 and an intake 摄取."""
 
 CONSOLE = {
-    "{cause}. {hint}": "{cause}。{hint}",
+    "Error: {cause}. {hint}": "错误：{cause}。{hint}",
     "just now": "刚刚",
     "{n} min ago": "{n} 分钟前",
     "{n} h ago": "{n} 小时前",

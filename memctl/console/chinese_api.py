@@ -32,8 +32,11 @@ SENTENCES = {
     "back it up, because the store cannot be read without it.": (
         "已在 {} 创建加密存储。密钥是 {}：请务必备份，没有它就无法读取。"
     ),
-    "{} is not mounted, so recall does not see what is written to it. To change that, run {}.": (
-        "{} 未挂载，检索看不到写入其中的内容。可运行 {} 挂载。"
+    "{} is not mounted, so recall does not see what is written to it. {}": (
+        "{} 未挂载，检索看不到写入其中的内容。"
+    ),
+    "{} is mounted pinned to {}, so recall does not see what is written to it. {}": (
+        "挂载固定在 {1}，检索看不到新写入的内容。"
     ),
     "No head is mounted for the {}, so there is no memory to read.": (
         "没有挂载任何记忆库，因此没有可读取的记忆。"
@@ -49,7 +52,6 @@ SENTENCES = {
         "上次整理：{}，已过 {} 天，请检查定时任务。"
     ),
     "Last sleep: {}.": "上次整理：{}。",
-    "Automatic intake into {}.": "自动摄取的目标：{}。",
     "Waiting for review: {}. See `memctl intake review`.": "{} 条待审核。见 `memctl intake review`。",
     "Failed intakes: {}. See `memctl intake list --unfinished`.": "{} 次摄取失败。按 b 查看并重试。",
     "Memories without a vector: {}. Run `memctl model fetch` to add them.": (

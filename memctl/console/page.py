@@ -1,6 +1,6 @@
 """What every screen shares: a title, a message, the list of keys, and the way to the API."""
 
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Keys = list[tuple[str, str]]
-Work = Callable[[], Coroutine[None, None, None]]
 _TO_THE_END = 10**9
 
 
@@ -130,7 +129,8 @@ class Page(Screen[None], inherit_bindings=False):
             then(result)
             self._pass_on(notices)
 
-        self.run_worker(cast("Work", work), group=lane, exclusive=True)
+        # Not `work()`: a worker that is cancelled before it starts would leave that unawaited.
+        self.run_worker(cast("Any", work), group=lane, exclusive=True)
 
     def write(self, call: Callable[[Store], T], then: Callable[[T], object], lane: Writing = "write") -> None:
         """It is carried out and reported even if the page is closed meanwhile."""

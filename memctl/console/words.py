@@ -10,8 +10,12 @@ from memctl.console import chinese, chinese_api
 from memctl.model.errors import MemctlError
 
 LANGUAGE = ContextVar("language", default="en")
-# A project's folder would push the heads off the line.
-_NAMES_FIRST = {"mounts of {}: {}": "{1} for the {0}", "current head of {}: {}": "{1} for the {0}"}
+# A project's folder would push the heads off the line, and a command is not needed where there is a key.
+_BRIEFER = {
+    "mounts of {}: {}": "{1} for the {0}",
+    "current head of {}: {}": "{1} for the {0}",
+    "{}, so recall does not see what is written to it. {}": "{}, so recall does not see its changes.",
+}
 
 
 def language_of(env: Mapping[str, str]) -> str:
@@ -34,13 +38,12 @@ def retold(message: str) -> str:
 
 @cache
 def _retellings(language: str) -> list[tuple[re.Pattern[str], str]]:
-    known = chinese_api.WORDS | chinese_api.SENTENCES if language == "zh" else _NAMES_FIRST
+    known = chinese_api.WORDS | chinese_api.SENTENCES if language == "zh" else _BRIEFER
     return [(re.compile(re.escape(said).replace(r"\{\}", "(.+?)")), each) for said, each in known.items()]
 
 
 def failure(error: MemctlError) -> str:
-    cause = retold(error.message)
-    return say("{cause}. {hint}", cause=cause[:1].upper() + cause[1:], hint=retold(error.hint))
+    return say("Error: {cause}. {hint}", cause=retold(error.message), hint=retold(error.hint))
 
 
 def ago(moment: datetime, now: datetime) -> str:

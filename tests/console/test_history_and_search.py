@@ -45,7 +45,7 @@ async def test_a_write_after_the_preview_is_not_rolled_back_unseen(memctl):
         await person.press("h", "down", "r")
         memctl.remember("Deploys freeze on Fridays")
         await person.press("enter")
-        assert "The head is at main@v3" in person.text and person.line("▌ v3")
+        assert "the head is at main@v3" in person.text and person.line("▌ v3")
     assert len(memctl.texts()) == 3
 
 

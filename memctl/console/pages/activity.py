@@ -31,7 +31,7 @@ class ActivityPage(Page):
 
     def keys(self) -> Keys:
         opening = [("Enter", say("results and retry"))] if isinstance(self.rows.chosen, IntakeReport) else []
-        return [*opening, ("↑↓", say("choose")), ("Esc", say("back"))]
+        return [*opening, ("Esc", say("back"))]
 
     def on_screen_resume(self) -> None:
         def show(items: list[Activity]) -> None:

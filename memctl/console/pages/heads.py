@@ -71,7 +71,7 @@ class HeadsPage(Page):
         ]
 
     def on_mount(self) -> None:
-        self._activity.border_title = line(say("Activity"), "bold")
+        self._activity.border_title = line(f" {say('Activity')} ", "bold")
         self._show(self.overview)
         self.set_interval(_RELOAD_SECONDS, self._keep_up)
         if self.console.moves:

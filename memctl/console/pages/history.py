@@ -90,15 +90,14 @@ class HistoryPage(Page):
         self.read("gists", lambda store: {each.id: _gist(store, each) for each in small}, show)
 
     def _draw(self, entry: LogEntry, width: int) -> Text:
-        marks = [line(tag, "cyan") for tag in entry.tags] + [line(say("mounted"), "green")] * entry.mounted
+        names = ", ".join([say("mounted")] * entry.mounted + entry.tags)
         return columns(
             cell(
                 line(version_number(entry.version), "bold"), len(version_number(self.rows.items[0].version))
             ),
             cell(line(ago(entry.time, self.now()), "dim"), 10),
             cell(_counts(entry), self._widest_counts),
-            *marks,
-            gist(retold(_without_id(entry)), "blue"),
+            gist(retold(_without_id(entry)), "blue") + line(names and f" ({names})", "cyan"),
             gist(self._gists.get(entry.id, "")),
         )
 
@@ -165,7 +164,7 @@ class HistoryPage(Page):
         def call(store: Store) -> Outcome:
             # What was written since the preview must not be rolled back unseen.
             history, write = store.on_head(self._head).history, Write(expect=newest.version)
-            return (history.rollback_and_mount if mount else history.rollback)(entry.id, write=write)
+            return (history.rollback_and_mount if mount else history.rollback)(entry.version, write=write)
 
         def done(outcome: Outcome) -> None:
             told = say("Now at {version}, and mounted. u undoes it.", version=outcome.version)

@@ -48,7 +48,8 @@ class SearchPage(Page):
     def keys(self) -> Keys:
         other = say("mounted heads") if self._at else say("only {head}", head=self._head)
         scope = [("Tab", other)] if self._head and self._mounted != [self._head] else []
-        return [("↑↓", say("choose")), ("PgDn", say("scroll")), *scope, ("Esc", say("back"))]
+        moving = [("↑↓", say("choose")), ("PgDn", say("scroll"))] if self.rows.items else []
+        return [*moving, *scope, ("Esc", say("back"))]
 
     def on_mount(self) -> None:
         self.field.cursor_blink = self.console.moves
