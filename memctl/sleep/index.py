@@ -46,7 +46,7 @@ def wording_of(n: int, memory: Memory) -> Wording:
 
 class Index:
     def __init__(self, rows: Sequence[Row]) -> None:
-        numbers, importances, sums, terms = zip(*rows, strict=True) if rows else ((), (), (), ())
+        numbers, importances, sums, terms = ([row[at] for row in rows] for at in range(4))
         self._revisions = np.array(numbers, np.uint32)
         self._importances = np.array(importances, np.float64)
         self._wordings = np.array([-1 if each is None else each for each in sums], np.int64)

@@ -5,6 +5,7 @@ python -m tests.bench.sleep recall LOCOMO     recall@10 on the facts, with 20% r
 python -m tests.bench.sleep scale [SIZE...]   a full run and a night with 100 new memories
 """
 
+import gc
 import json
 import random
 import statistics
@@ -116,6 +117,9 @@ def scale(*sizes):
 
 
 def _cpu_seconds(memctl):
+    # A real run starts with an empty heap, not with the notes and whatever importing them left.
+    gc.collect()
+    gc.freeze()
     started = time.process_time()
     report = memctl.run("cognitive-sleep", "--apply", "--json").out
     spent = time.process_time() - started
