@@ -1,0 +1,29 @@
+// Drawing what changed.
+
+import { h } from "../dom.js";
+import { t } from "../text/translate.js";
+import { prose } from "./layout.js";
+
+const MARKS = { added: "+", changed: "~", removed: "−" };
+const RUNS = { added: "ins", removed: "del", same: "span" };
+
+export function difference({ type, change, title, runs, fields = [] }) {
+  const said = { added: t("Added"), changed: t("Changed"), removed: t("Removed") }[change];
+  const what = { page: t("Page"), edge: t("Relation") }[type];
+  return h(`div.difference.${change}`,
+    h("span.mark", { role: "img", "aria-label": said, title: said }, MARKS[change]),
+    h("div",
+      what && h("p.what", what, title && [" · ", h("bdi", title)]),
+      prose(runs.map(([kind, text]) => h(change === "changed" ? RUNS[kind] : "span", text))),
+      fields.map(([name, before, after]) => h("p.change", `${name}: `, h("del", before), " → ", h("ins", after)))));
+}
+
+export function differences({ items, total }) {
+  if (!total) return h("p.quiet", t("No differences."));
+  const rest = total - items.length;
+  return h("div.differences", items.map(difference), rest > 0 && h("p.quiet", t("and {n} more", { n: rest })));
+}
+
+/** `+3 ~1 −2`, leaving out what is zero. */
+export const tally = (counts) => h("span.tally", Object.entries(MARKS).map(([change, mark]) =>
+  counts[change] > 0 && h(`span.${change}`, mark, counts[change].toLocaleString())));
