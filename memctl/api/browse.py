@@ -109,6 +109,8 @@ class Browse(Group):
             start = view_before(tx, end) if before is None else resolve(self._access, tx, before)
             sides = [revisions.ids(tx, each) for each in (start.live - end.live, end.live - start.live)]
             ids = list(dict.fromkeys(item for side in sides for _, item in sorted(side.items())))
+            # Only the ids of edges and pages hold a colon, and memories matter more.
+            ids.sort(key=lambda each: ":" in each)
             first = set(ids[:limit])
             old, new = (
                 {item.id: item for _, item in revisions.stream(tx, [n for n in side if side[n] in first])}

@@ -45,6 +45,11 @@ server.addEventListener("signed-out", ({ detail }) => {
   askForToken(detail);
 });
 view.addEventListener("stale", () => show({ stale: true }));
+// Agents go on writing while the tab is hidden.
+document.addEventListener("visibilitychange", () => {
+  const isInUse = document.querySelector(".ask, input:focus");
+  if (!document.hidden && state.caller && !isInUse) show({ stale: true });
+});
 addEventListener("hashchange", () => show());
 applyPreferences();
 show();

@@ -32,7 +32,8 @@ let drawn = {};
 function sideBar(current) {
   const links = Object.entries(screens()).filter(([, { needs }]) => may(needs)).map(([name, { title }]) =>
     h("a", { href: linkTo(name), "aria-current": name === current && "page" }, icon(name), title));
-  const heads = select("head", state.heads.map(({ name }) => [name, name]), state.head,
+  const names = new Set([...state.heads.map(({ name }) => name), state.head].filter(Boolean));
+  const heads = select("head", [...names].map((name) => [name, name]), state.head,
     (head) => go(linkTo(current, { head })));
   return [
     h("button.skip", { onclick: () => main.focus() }, t("Skip to content")),
@@ -45,7 +46,8 @@ function sideBar(current) {
 
 async function content(screen, params) {
   state.heads = await call("heads.list");
-  state.head = params.head ?? (state.heads.find((head) => head.current) ?? state.heads[0])?.name;
+  // From the address as it is now: this may be the late answer for a screen that has been left.
+  state.head = route().params.head ?? (state.heads.find((head) => head.current) ?? state.heads[0])?.name;
   return screens()[screen].content(params);
 }
 

@@ -9,12 +9,12 @@ const RUNS = { added: "ins", removed: "del", same: "span" };
 
 export function difference({ type, change, title, runs, fields = [] }) {
   const said = { added: t("Added"), changed: t("Changed"), removed: t("Removed") }[change];
-  const what = { page: t("Page"), edge: t("Relation") }[type];
+  const text = prose(runs.map(([kind, words]) => h(change === "changed" ? RUNS[kind] : "span", words)));
   return h(`div.difference.${change}`,
     h("span.mark", { role: "img", "aria-label": said, title: said }, MARKS[change]),
     h("div",
-      what && h("p.what", what, title && [" · ", h("bdi", title)]),
-      prose(runs.map(([kind, text]) => h(change === "changed" ? RUNS[kind] : "span", text))),
+      type === "edge" && h("p.what", t("Relation")),
+      type === "page" ? h("details", h("summary", t("Page"), " · ", h("bdi", title)), text) : text,
       fields.map(([name, before, after]) => h("p.change", `${name}: `, h("del", before), " → ", h("ins", after)))));
 }
 

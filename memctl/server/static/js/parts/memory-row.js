@@ -19,9 +19,10 @@ const signals = () => ({
 
 function why({ why: reasons, explain }) {
   const names = signals(), named = (signal) => names[signal] ?? signal;
+  const largest = Math.max(...Object.values(explain).map(({ share }) => Math.abs(share)));
   const bars = Object.entries(explain).map(([signal, { share }]) => [
     h("span", named(signal)),
-    h("span", h(share < 0 ? "span.bar.against" : "span.bar", { style: { width: `${Math.abs(share) * 100}%` } })),
+    h("span", h(share < 0 ? "span.bar.against" : "span.bar", { style: { width: `${Math.abs(share / largest) * 100}%` } })),
     h("span.number", `${share < 0 ? "−" : "+"}${Math.round(Math.abs(share) * 100)}%`),
   ]);
   const said = t("Why: {reasons}", { reasons: reasons.map(named).join(" · ") });
@@ -48,7 +49,7 @@ export function memoryRow(memory, { underItsDay = false, filter } = {}) {
   const link = { href: linkWith({ memory: memory.id }), dir: "auto", "data-key": memory.id };
   return h("li.memory",
     h("div",
-      h("a.prose", link, speaker && h("b", speaker, ": "), text.slice(0, SHOWN_CHARACTERS), text.length > SHOWN_CHARACTERS && "…"),
+      h("a.prose", link, speaker && memory.captured && h("b", speaker, ": "), text.slice(0, SHOWN_CHARACTERS), text.length > SHOWN_CHARACTERS && "…"),
       facts(labelsOf(memory, filter), !underItsDay && date(time)),
       isHit && why(memory)),
     isHit ? score(memory.score) : underItsDay && clock(time));

@@ -36,7 +36,7 @@ async function offerRewind(checkpoint) {
     title: t("Rewind to “{name}”?", { name: titleOf(checkpoint) }),
     action: hasWork && t("Rewind"),
     content: [
-      hasWork ? memory.map(changesIn) : h("p", t("Memory and the conversation are as they were then.")),
+      hasWork ? memory.map(changesIn) : h("p", t("There is nothing to rewind in memory or the conversation.")),
       conversation && h("p", t("The conversation goes back to turn {turn}.", { turn: conversation.turn ?? 0 })),
       kept > 0 && h("p", t("{n} change by others stays.|{n} changes by others stay.", { n: kept })),
       h("p.quiet", withCode(t("Files stay as they are. To rewind them too, run `memctl rewind {id}`.", checkpoint))),

@@ -20,7 +20,8 @@ function figure(graph) {
 }
 
 function mostMentioned(matched) {
-  return section(t("Most mentioned"), h("ul.card.names", matched.map(({ name, mentions }) =>
+  const ranked = matched.toSorted((a, b) => b.mentions - a.mentions);
+  return section(t("Most mentioned"), h("ul.card.names", ranked.map(({ name, mentions }) =>
     h("li", h("a", { href: linkWith({ entity: name }) }, h("bdi", name), h("span.number", mentions.toLocaleString()))))));
 }
 

@@ -87,10 +87,15 @@ function content(story) {
 }
 
 function openDrawer() {
+  const opener = document.activeElement.dataset.key;
   const close = h("button.plain", { "aria-label": t("Close"), onclick: () => drawer.close() }, icon("close"));
   const drawer = h("dialog.drawer", { "aria-label": t("Memory") }, h("header", h("h2", t("Memory")), close), h("article", { tabindex: -1 }));
   drawer.addEventListener("mousedown", (event) => event.target === drawer && drawer.close());
-  drawer.addEventListener("close", () => route().params.memory && go(linkWith({ memory: null })));
+  drawer.addEventListener("close", () => {
+    // The row that opened it may have been drawn anew since.
+    if (opener) document.querySelector(`main [data-key="${CSS.escape(opener)}"]`)?.focus({ preventScroll: true });
+    if (route().params.memory) go(linkWith({ memory: null }));
+  });
   openModal(drawer);
   return drawer;
 }

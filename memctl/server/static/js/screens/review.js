@@ -81,9 +81,9 @@ export async function review(params) {
     group(t("Sleep findings"), suggestions, suggestion),
   ];
   return [
-    heading(t("Review"), t("What waits for your decision, in every head."), may("sleep.run") && button(t("Look now"), look, "primary")),
+    heading(t("Review"), t("What waits for your decision, in every head."), may("sleep.run") && button(t("Check now"), look, "primary")),
     waiting.some(Boolean) ? waiting : empty("review", t("Nothing to review"),
-      t("Look now searches for repeats, stale memories and contradictions. It changes no memory.")),
+      t("A check looks for repeats, stale memories and contradictions. It changes no memory.")),
     group(t("Recently applied"), recent, applied, null),
   ];
 }

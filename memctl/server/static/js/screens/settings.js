@@ -26,7 +26,7 @@ function browserRows() {
   };
   const signOut = () => {
     dropToken();
-    refresh();
+    location.reload();
   };
   return [
     chooser("theme", t("Theme"), [["light", t("Light")], ["dark", t("Dark")]]),

@@ -38,4 +38,5 @@ export const shortId = (id) => (/^[0-9a-f-]{16,}$/.test(id) ? id.slice(0, 8) : i
 /** memctl's own messages put commands between backticks. */
 export const withCode = (message) => message.split("`").map((part, n) => (n % 2 ? h("code", part) : part));
 
-export const sentence = (message) => message.charAt(0).toUpperCase() + message.slice(1);
+/** A name at the start, such as a file's, is left as it is spelled. */
+export const sentence = (message) => message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
