@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import apsw
 from pyroaring import AbstractBitMap, BitMap
@@ -29,8 +30,21 @@ class SqliteTransaction(Transaction):
     def __init__(self, connection: apsw.Connection) -> None:
         super().__init__()
         self.connection = connection
+        self._streams: WeakSet[apsw.Cursor] = WeakSet()
 
     def stream(self, sql: str, *parameters: Any) -> Iterator[Row]:
+        self._streams.add(cursor := self._execute(sql, parameters))
+        return cursor
+
+    def rows(self, sql: str, *parameters: Any) -> list[Row]:
+        return list(self._execute(sql, parameters))
+
+    def close_streams(self) -> None:
+        """One that was not read to its end would keep its connection at this state of the store for good."""
+        for cursor in list(self._streams):
+            cursor.close(force=True)
+
+    def _execute(self, sql: str, parameters: tuple[Any, ...]) -> apsw.Cursor:
         if "?*" in sql:
             sql = sql.replace("?*", "SELECT value FROM json_each(?)")
             parameters = tuple(
@@ -118,12 +132,13 @@ def transaction(
     if write:
         connection.pragma("synchronous", "full" if durable else "normal")
     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    tx = SqliteTransaction(connection)
     try:
-        tx = SqliteTransaction(connection)
         yield tx
         if tx.commits:
             connection.execute("COMMIT")
     finally:
+        tx.close_streams()
         if connection.in_transaction:
             connection.execute("ROLLBACK")
 
