@@ -83,7 +83,8 @@ def main():
             page.add_init_script(WATCH)
             sign_in(page, served)
         first, *rounds = (
-            [one_round(*side, *pair) for side in sides] for pair in zip(queries[::2], queries[1::2], strict=True)
+            [one_round(*side, *pair) for side in sides]
+            for pair in zip(queries[::2], queries[1::2], strict=True)
         )
     small, large = ([median(each[side][step] for each in rounds) for step in range(3)] for side in (0, 1))
     rows = [

@@ -45,6 +45,13 @@ def test_labels_are_those_of_the_head_and_of_the_caller(client):
     assert client.browse.timeline(Filter(tags=("gone",)), forgotten=True).total == 1
 
 
+def test_a_read_that_stops_early_does_not_hide_later_writes(offline, client):
+    offline.load(["One", "Two"])
+    client.browse.labels()
+    offline.remember("Three")
+    assert client.remember("Four").version == "main@v3"
+
+
 def test_changes_stop_at_the_limit_and_count_the_rest(offline, client):
     client.graph.edge("Billing", "Postgres")
     offline.load([f"Note {n}" for n in range(9)])

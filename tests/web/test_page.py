@@ -156,7 +156,7 @@ def test_a_rollback_does_what_it_showed_or_nothing(page, served, memctl):
     expect(page.locator(".ask .difference.removed .prose")).to_have_text(["Second"])
     memctl.remember("Third")
     press(page, "Roll back")
-    expect(page.locator(".ask .failure")).to_be_visible()
+    expect(page.locator(".ask .failure")).to_contain_text("is at main@v3")
     confirm(page, "Cancel")
     press(page, "Roll back to here")
     expect(page.locator(".ask .difference.removed .prose")).to_have_text(["Second", "Third"])
