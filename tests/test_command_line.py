@@ -11,6 +11,7 @@ import pytest
 
 from memctl.cli.root import root
 from scripts.generate import contexts
+from tests.bench import every_command
 
 EVERY_COMMAND = {context.command_path: context for context in contexts(root)}
 
@@ -130,3 +131,9 @@ def test_config_keeps_comments_and_refuses_bad_values(memctl):
     assert memctl.json("config", "unset", "recall.k")["value"] == 5
     config.write_text("[recall\n", encoding="utf-8")
     assert "config.toml" in memctl.fails(5, "recall", "anything")
+
+
+def test_the_scale_benchmark_has_every_command():
+    lines = "".join((every_command.QUICK, every_command.WHOLE_STORE, every_command.LAST)).splitlines()
+    timed = [f"memctl {line} " for line in (*lines, *every_command.ELSEWHERE)]
+    assert [path for path in EVERY_COMMAND if not any(line.startswith(f"{path} ") for line in timed)] == []

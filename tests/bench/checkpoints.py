@@ -1,6 +1,6 @@
 """Checkpoints of a real source tree beside `git status`, and of large files.
 
-    python -m tests.bench.checkpoints [SOURCE] [--files 5000] [--rounds 15] [--insert-mb 100] [--large-mb 1000]
+python -m tests.bench.checkpoints [SOURCE] [--files 5000] [--rounds 15] [--insert-mb 100] [--large-mb 1000]
 """
 
 import argparse
@@ -66,7 +66,9 @@ def source_tree(source, count, rounds):
 
         calls = {
             "`git status`": lambda _: run_process(["git", "status"], cwd=memctl.cwd),
-            "the command's start (`checkpoint list -n 0`)": lambda _: run_memctl(memctl, "checkpoint", "list", "-n", "0"),
+            "the command's start (`checkpoint list -n 0`)": lambda _: run_memctl(
+                memctl, "checkpoint", "list", "-n", "0"
+            ),
             "`checkpoint` after a one-file edit": command,
         }
         times = medians_ms(calls, rounds)
@@ -74,10 +76,16 @@ def source_tree(source, count, rounds):
         with memctl.using(MEMCTL_NO_DAEMON="1").open() as opened:
             store = opened.as_caller(cwd=str(memctl.cwd))
             warm = medians_ms(
-                {"git": calls["`git status`"], "take": lambda n: (edit(rounds + n), store.checkpoints.take())}, rounds
+                {
+                    "git": calls["`git status`"],
+                    "take": lambda n: (edit(rounds + n), store.checkpoints.take()),
+                },
+                rounds,
             )
         status, start, whole = times.values()
-        print(f"{shown['files']:,} files, {shown['size'] / 1e6:.0f} MB, {shown['stored'] / 1e6:.0f} MB stored\n")
+        print(
+            f"{shown['files']:,} files, {shown['size'] / 1e6:.0f} MB, {shown['stored'] / 1e6:.0f} MB stored\n"
+        )
         rows = [
             *((f"{name}, ms", each) for name, each in times.items()),
             ("checkpoint / (git status + start)", whole / (status + start)),
@@ -113,7 +121,9 @@ def large_files(insert_mb, large_mb):
         before = store_bytes(memctl)
         path.write_bytes(b"!" + path.read_bytes())
         run_memctl(memctl, "checkpoint")
-        rows.append((f"growth for a byte put before {insert_mb:,} MB, kB", (store_bytes(memctl) - before) / 1e3))
+        rows.append(
+            (f"growth for a byte put before {insert_mb:,} MB, kB", (store_bytes(memctl) - before) / 1e3)
+        )
     with scratch_store(MEMCTL_NO_DAEMON="1") as memctl:
         path = memctl.cwd / "noise.bin"
         write_noise(path, large_mb)

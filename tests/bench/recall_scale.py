@@ -126,7 +126,8 @@ def kept_by_shortlists(store, size):
     embedder = embedder_for(access)
     with access.reading() as tx:
         usual, exhaustive = (
-            Searcher(access, tx, views_to_read(access, tx, None), RecallOptions(k=10), embedder) for _ in range(2)
+            Searcher(access, tx, views_to_read(access, tx, None), RecallOptions(k=10), embedder)
+            for _ in range(2)
         )
         exhaustive.shortlist_size = size
         for query in queries(_EXHAUSTIVE_QUERIES):

@@ -14,7 +14,13 @@ def notes(memctl):
             {"id": "db01", "text": "Uses MySQL", "tags": ["db", "ops"], "created_at": "2026-02-01"},
             {"id": "db02", "text": "Uses Postgres", "tags": ["db"], "supersedes": ["db01"]}
             | {"created_at": "2026-03-01"},
-            {"id": "run1", "text": "Run make", "kind": "procedural", "session": "s", "created_at": "2026-04-01"},
+            {
+                "id": "run1",
+                "text": "Run make",
+                "kind": "procedural",
+                "session": "s",
+                "created_at": "2026-04-01",
+            },
         ]
     )
     return memctl

@@ -135,10 +135,18 @@ def test_odd_characters_neither_split_a_line_nor_lose_it(memctl):
 
 
 def test_unknown_and_broken_lines_are_counted(memctl):
-    content = jsonl({"role": "narrator", "content": "Once"}, {"type": ["odd"]}, 7) + b"{broken\n" + jsonl(claude("user", ASKED))
+    content = (
+        jsonl({"role": "narrator", "content": "Once"}, {"type": ["odd"]}, 7)
+        + b"{broken\n"
+        + jsonl(claude("user", ASKED))
+    )
     result = memctl.run("ingest", write(memctl, "t.jsonl", content), "--json")
     counts = json.loads(result.out)
-    assert (counts["unknown"], counts["unreadable"], counts["turns"]) == ({"role narrator": 1, "untyped": 2}, 1, 1)
+    assert (counts["unknown"], counts["unreadable"], counts["turns"]) == (
+        {"role narrator": 1, "untyped": 2},
+        1,
+        1,
+    )
     assert "t.jsonl:4" in result.err
 
 
