@@ -5,10 +5,12 @@ python -m tests.bench.remote [--memories 10000] [--rounds 200] [--clients 16] [-
 
 import argparse
 import json
+import os
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import mcp
 import urllib3
@@ -21,6 +23,7 @@ from tests.driver import COMMAND
 from tests.serving import speaking_mcp, store_of
 
 K = 8
+BLOCK = 20
 
 
 @contextmanager
@@ -69,8 +72,34 @@ def overhead(memctl, queries):
         }
         medians_ms(calls, 10)
         medians = medians_ms(calls, len(queries))
-    rows = [[name, ms, f"{ms / medians['in process'] - 1:+.0%}"] for name, ms in medians.items()]
-    print_table(["recall", "ms", "over in process"], rows)
+        cpu = cpu_ms(calls, len(queries))
+    rows = [[name, *beside_in_process(medians, name), *beside_in_process(cpu, name)] for name in calls]
+    print_table(["recall", "median ms", "over in process", "CPU ms", "over in process"], rows)
+
+
+def beside_in_process(times, name):
+    return times[name], f"{times[name] / times['in process'] - 1:+.0%}"
+
+
+def cpu_ms(calls, rounds):
+    """For one call, in this process and its servers. Unlike the clock, it means something on a busy machine."""
+    spent = Counter()
+    for start in range(0, rounds, BLOCK):
+        for name, call in calls.items():
+            servers, own = servers_cpu_seconds(), time.process_time()
+            for n in range(start, min(start + BLOCK, rounds)):
+                call(n)
+            spent[name] += time.process_time() - own + servers_cpu_seconds() - servers
+    return {name: seconds * 1000 / rounds for name, seconds in spent.items()}
+
+
+def servers_cpu_seconds():
+    """Linux only."""
+    children = (
+        pid for file in Path("/proc/self/task").glob("*/children") for pid in file.read_text().split()
+    )
+    fields = (Path("/proc", pid, "stat").read_text().rpartition(")")[2].split() for pid in children)
+    return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
 def load(memctl, clients, seconds):

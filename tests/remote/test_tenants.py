@@ -194,3 +194,12 @@ def test_a_right_to_a_head_follows_its_rename_and_ends_with_it(served):
     served.store.heads.new("play")
     with pytest.raises(Forbidden):
         client.memories.list()
+
+
+def test_a_user_has_pages_and_summaries_of_its_own(owner):
+    for user in ("ada", "bob"):
+        own = owner.for_user(user)
+        own.pages.edit("Notes", f"Written by {user}")
+        own.sessions.append(user, "user", "We agreed to move the release to Thursday.")
+        assert own.memories.show(own.sessions.summarize().id).user == user
+    assert owner.for_user("ada").pages.show("notes").text == "Written by ada"

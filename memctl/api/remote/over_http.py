@@ -1,6 +1,7 @@
 """A client's calls, sent to `memctl serve`."""
 
 import re
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -21,19 +22,25 @@ from memctl.model.caller import Listener
 from memctl.model.errors import MemctlError, StoreUnavailable, WrongUsage, error_with_code
 
 _KEPT_CONNECTIONS = 32
+_URL = re.compile(r"(?P<server>https?://[^/@?#\s]+)(?P<path>[^?#\s]*)")
 
 
 class OverHttp:
     """It neither retries nor follows redirects, so no write repeats and the token goes nowhere else."""
 
     def __init__(self, url: str, token: str, timeout: float) -> None:
-        if not re.match(r"https?://", url):
-            raise WrongUsage("the URL has no scheme", hint="Write it as http://127.0.0.1:7767.")
+        parts = _URL.fullmatch(url.strip().rstrip("/").removesuffix(API))
+        if not parts:
+            raise WrongUsage("that is not a server's URL", hint="Write it as http://127.0.0.1:7767.")
         if not re.fullmatch(r"[!-~]+", token.strip()):
             raise WrongUsage("that is not a token", hint="Make one with `memctl token create`.")
-        self._url = url.rstrip("/").removesuffix(API)
+        self._url, self._prefix = parts["server"], parts["path"] + API
         self._headers = {"Authorization": f"Bearer {token.strip()}", "Content-Type": "application/json"}
-        self._pool = urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS, timeout=timeout, retries=False)
+        self._pools = urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS, timeout=timeout, retries=False)
+
+    @cached_property
+    def _pool(self) -> urllib3.HTTPConnectionPool:
+        return self._pools.connection_from_url(self._url)
 
     def call(self, operation: Operation, body: bytes, narrowing: Narrowing) -> Any:
         if len(body) > limits.BODY_BYTES:
@@ -41,8 +48,8 @@ class OverHttp:
         chosen = ((header, getattr(narrowing, name)) for name, header in NARROWING_HEADERS.items())
         headers = self._headers | {header: quote(value) for header, value in chosen if value is not None}
         try:
-            url = f"{self._url}{API}/{operation.name}"
-            reply = self._pool.urlopen("POST", url, body=body, headers=headers, redirect=False)
+            path = f"{self._prefix}/{operation.name}"
+            reply = self._pool.urlopen("POST", path, body=body, headers=headers, redirect=False)
             for notice in msgspec.json.decode(reply.headers.get(NOTICES_HEADER, "[]")):
                 Listener().notice(notice)
             if reply.status != 200:
@@ -60,7 +67,8 @@ class OverHttp:
             ) from None
 
     def close(self) -> None:
-        self._pool.clear()
+        vars(self).pop("_pool", None)
+        self._pools.clear()
 
 
 def _raised(fields: ErrorFields) -> MemctlError:
