@@ -41,7 +41,11 @@ class Access:
 
     def changed(self, **fields: object) -> "Access":
         """The same store, with some of the caller's fields replaced."""
-        return Access(msgspec.structs.replace(self.caller, **fields), self.databases, self.places)
+        other = Access(msgspec.structs.replace(self.caller, **fields), self.databases, self.places)
+        if "database" in vars(self):
+            # Finding it again would read the settings.
+            other.database = self.database
+        return other
 
     def on_head(self, name: str) -> "Access":
         return self.changed(env={**self.caller.env, "MEMCTL_HEAD": name})

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from urllib.parse import unquote
 
+from msgspec.structs import asdict
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -72,7 +73,7 @@ class Guard:
         store = self._store.as_caller(via="http", listener=Notices())
         if self._sign_in.knows(secret.strip()):
             return store.as_caller(via="web")
-        return store.for_caller(store.tokens.caller_with(secret.strip()))
+        return store.as_caller(**asdict(store.tokens.caller_with(secret.strip())))
 
 
 def _narrowing(headers: Headers) -> Narrowing:

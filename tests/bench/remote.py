@@ -82,7 +82,7 @@ def beside_in_process(times, name):
 
 
 def cpu_ms(calls, rounds):
-    """For one call, in this process and its servers. Unlike the clock, it means something on a busy machine."""
+    """For one call, in this process and its servers. Other work disturbs it less than the clock."""
     spent = Counter()
     for start in range(0, rounds, BLOCK):
         for name, call in calls.items():
@@ -96,9 +96,9 @@ def cpu_ms(calls, rounds):
 def servers_cpu_seconds():
     """Linux only."""
     children = (
-        pid for file in Path("/proc/self/task").glob("*/children") for pid in file.read_text().split()
+        pid for file in Path("/proc/self/task").glob("*/children") for pid in file.read_text("ascii").split()
     )
-    fields = (Path("/proc", pid, "stat").read_text().rpartition(")")[2].split() for pid in children)
+    fields = (Path("/proc", pid, "stat").read_text("ascii").rpartition(")")[2].split() for pid in children)
     return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
