@@ -42,7 +42,8 @@ class Access:
     def changed(self, **fields: object) -> "Access":
         """The same store, with some of the caller's fields replaced."""
         other = Access(msgspec.structs.replace(self.caller, **fields), self.databases, self.places)
-        if "database" in vars(self):
+        same_store = other.caller.env.get("MEMCTL_STORE") == self.caller.env.get("MEMCTL_STORE")
+        if same_store and "database" in vars(self):
             # Finding it again would read the settings.
             other.database = self.database
         return other
