@@ -1,5 +1,7 @@
 """The console as a whole: its caller, language, colours and first screen."""
 
+import os
+
 from rich.terminal_theme import TerminalTheme
 from rich.traceback import Traceback
 from textual.app import App
@@ -39,7 +41,8 @@ class Console(App[None]):
         session: str | None = None,
     ) -> None:
         """It reads the store, so that one which cannot be opened is reported before the screen is taken."""
-        super().__init__()
+        # With ANSI colours Textual takes colour away under NO_COLOR; with others it would draw greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
         env = dict(store.caller.env)
         # `--head` only places the cursor: with it, reads would pass the mounts by.
         start = store.caller.head and store.status().head

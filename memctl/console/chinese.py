@@ -165,7 +165,7 @@ CONSOLE = {
     "Type to search": "输入即可搜索",
     "Searching…": "搜索中…",
     "hits: {n}": "{n} 条结果",
-    "newest first": "最新的在前",
+    "last written first": "最近写入的在前",
     "mounted heads": "已挂载的记忆库",
     "only {head}": "仅 {head}",
     "No memory matches.": "没有匹配的记忆。",

@@ -1,3 +1,4 @@
+import asyncio
 import threading
 
 import pytest
@@ -70,8 +71,9 @@ async def test_others_changes_appear_and_ticks_survive_them(memctl):
     async with at_console(memctl) as person:
         await person.press("space")
         memctl.run("head", "delete", "home")
-        while "stale" not in person.text:
-            await person.pilot.pause(0.2)
+        async with asyncio.timeout(60):
+            while "stale" not in person.text:
+                await person.pilot.pause(0.2)
         assert person.line("to mount").startswith("▌ [x] main")
         await person.press("end", "h")
         assert "This head was deleted" in person.text

@@ -1,6 +1,7 @@
 import threading
 
 from memctl.api.search import Search
+from memctl.storage import revisions
 from tests.console.sitting import at_console, driven
 
 
@@ -72,7 +73,9 @@ async def test_search_follows_typing_reads_the_mounts_and_counts_no_usage(memctl
     memctl.remember("Invoices are paid in euros", "--head", "work")
     before = memctl.json("stats", deploys)
     async with at_console(memctl) as person:
-        await person.press("down", "slash", *"部署")
+        await person.press("down", "slash")
+        assert person.line("▌").endswith("on the 3rd") and person.line("周五")
+        await person.press(*"部署")
         assert person.line("▌").endswith("main 周五不要部署api服务") and "Why: keywords" in person.text
         await person.press("ctrl+u")
         await person.type("invoices")
@@ -122,3 +125,15 @@ async def test_search_without_a_model_says_so(offline):
         await person.press("slash")
         await person.type("freeze")
         assert "hits: 1" in person.text and "Searching by keywords alone" in person.text
+
+
+@driven
+async def test_opening_the_search_reads_only_what_it_lists(offline, monkeypatch):
+    """The memories of one import share a time, and ordering by time would read them all."""
+    offline.load([f"Note {n}" for n in range(300)])
+    decoded, decode = [], revisions.decode_item
+    monkeypatch.setattr("memctl.console.pages.heads._RELOAD_SECONDS", 3600)
+    async with at_console(offline) as person:
+        monkeypatch.setattr(revisions, "decode_item", lambda *each: decoded.append(each) or decode(*each))
+        await person.press("slash")
+        assert len(decoded) == len(person.app.screen.rows.items) == 20

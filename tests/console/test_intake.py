@@ -53,8 +53,10 @@ async def test_a_large_range_is_asked_about_and_failed_targets_are_retried_or_ab
         await person.press("r")
         assert person.line(" main ") == "main completed +1 2 tries"
         await person.press("escape", "b")
-        while "chat #1-5" not in person.line("▌"):
-            await person.press("down")
+        row = person.text.splitlines()[2:].index(
+            next(x for x in person.text.splitlines() if "chat #1-5" in x)
+        )
+        await person.pilot.click("Rows", offset=(10, row))
         await person.press("enter", "x")
         assert person.line(" work ") == "▌ work abandoned"
     assert (memctl.texts(), memctl.texts("--head", "work")) == ([DEPLOYS["text"]], [])

@@ -1,6 +1,7 @@
 """Text stays text, fits its cells, and comes in two languages."""
 
 import ast
+import re
 from pathlib import Path
 from string import Formatter
 
@@ -89,7 +90,8 @@ def test_without_a_terminal_it_says_so(memctl):
     assert "needs a terminal" in memctl.fails(2, "console")
 
 
-def test_in_a_real_terminal_keys_typed_ahead_reach_the_right_screen(memctl):
+def test_in_a_real_terminal_keys_typed_ahead_arrive_and_no_color_is_obeyed(memctl):
+    memctl = memctl.using(NO_COLOR="1")
     memctl.remember("周五不要部署 unquestioned \x1b]0;title\x07")
     memctl.run("head", "new", "工作")
     with screen_with(memctl, "sh", "-c", "memctl console --language en; echo ended $?; sleep 600") as screen:
@@ -99,6 +101,7 @@ def test_in_a_real_terminal_keys_typed_ahead_reach_the_right_screen(memctl):
         screen.type("/unquestioned")
         screen.shows("Why: keywords")
         screen.shows(r"周五不要部署 unquestioned \x1b]0;title\x07")
+        assert not re.search(r"\x1b\[(\d+;)*[34][0-8]", screen.tmux("capture-pane", "-pe"))
         screen.press("Escape")
         screen.shows("● verified")
         screen.press("q")

@@ -43,7 +43,9 @@ class SearchPage(Page):
         if self.answered != self.field.value.strip():
             return title, say("Searching…")
         count = len(self.rows.items)
-        return title, say("hits: {n}", n=count) if self.answered else say("newest first") if count else ""
+        return title, say("hits: {n}", n=count) if self.answered else say(
+            "last written first"
+        ) if count else ""
 
     def keys(self) -> Keys:
         other = say("mounted heads") if self._at else say("only {head}", head=self._head)
@@ -68,7 +70,7 @@ class SearchPage(Page):
 
         def found(store: Store) -> Sequence[Memory]:
             if not query:
-                return store.memories.list(at=at, limit=_MOST_SHOWN)
+                return store.memories.last_written(at=at, limit=_MOST_SHOWN)
             # Unlike `recall` it counts no usage, which half-typed queries would distort.
             options = RecallOptions(k=_MOST_SHOWN, at=at, where=Filter(session=session))
             [hits] = store.search.recall_each([query], options)
