@@ -32,7 +32,9 @@ class Weights(msgspec.Struct, frozen=True):
 class Scorer:
     def __init__(self, weights: Weights) -> None:
         self.names = list(weights.signals)
-        self._of_match = np.array([name.startswith(("keywords.", "meaning.", "words.")) for name in self.names])
+        self._of_match = np.array(
+            [name.startswith(("keywords.", "meaning.", "words.")) for name in self.names]
+        )
         table = np.array(list(weights.signals.values()), np.float32)
         self._usual, self._weights = table[:, 0], table[:, 1:]
         self._biases = np.array(weights.biases, np.float32)

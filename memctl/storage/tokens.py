@@ -39,6 +39,17 @@ def remove(tx: Transaction, name: str) -> None:
     tx.run("DELETE FROM tokens WHERE name = ?", name)
 
 
+def keep_only_those_of(current: Transaction, tx: Transaction) -> list[str]:
+    """Returns the names of the others."""
+    valid = {each for (each,) in current.stream("SELECT hash FROM tokens")}
+    others = [
+        name for name, each in tx.rows("SELECT name, hash FROM tokens ORDER BY name") if each not in valid
+    ]
+    for name in others:
+        remove(tx, name)
+    return others
+
+
 def _hash(secret: str) -> str:
     # A secret is 192 random bits, so a quick hash is as safe as a slow one.
     return digest(secret.encode()).hex()

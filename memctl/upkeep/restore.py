@@ -17,6 +17,7 @@ from memctl.storage import (
     snapshots,
     sqlite,
     sqlite_files,
+    tokens,
 )
 from memctl.storage.files import move_into_place, unused_name
 from memctl.storage.sqlite import StoreDamaged, Transaction, WrongKey
@@ -143,6 +144,8 @@ def _carry_over(access: Access, tx: Transaction, restored: Transaction, kept: Pa
     for path in (*snapshots.recorded(tx), kept):
         snapshots.record(restored, path, snapshots.ANY_REVISION)
     restored.set_meta(BACKED_UP, tx.meta(BACKED_UP) or "")
+    if revoked := tokens.keep_only_those_of(tx, restored):
+        access.notice(f"Tokens that this store does not accept stay revoked: {', '.join(revoked)}.")
     back = revisions.of_items(restored, destroying.purged_ids(tx)) & destroying.unpurged(restored)
     if ids := sorted(set(revisions.ids(restored, back).values())):
         access.notice(f"The snapshot brings back what was purged since: {' '.join(ids)}. Purge it again.")

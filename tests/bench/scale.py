@@ -2,8 +2,9 @@
 
     python -m tests.bench.scale [1000 10000 100000] [--keep FOLDER] [--only quick whole http mcp]
 
-Each store has one version for every ten memories, and 50 forks. Commands are whole processes, with the resident
-process warm. While the stores are built, the vectors of 2,000 notes stand in for the rest.
+Each store has one version for every ten memories, and 50 forks. Commands are whole processes, with the
+resident process warm. While the stores are built, the vectors of 2,000 notes stand in for the
+rest.
 """
 
 import argparse

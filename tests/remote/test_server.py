@@ -111,3 +111,12 @@ def test_a_server_that_is_down_is_named():
         reserved.bind(("127.0.0.1", 0))
         with pytest.raises(StoreUnavailable, match="no answer"):
             Client.connect(f"http://127.0.0.1:{reserved.getsockname()[1]}", "token").capabilities()
+
+
+def test_restoring_a_snapshot_does_not_bring_back_a_revoked_token(offline):
+    for name in ("kept", "leaked"):
+        offline.run("token", "create", name)
+    offline.run("snapshot", "before")
+    offline.run("token", "revoke", "leaked")
+    assert "leaked" in offline.run("restore", "before").err
+    assert [each["name"] for each in offline.json("token", "list")["tokens"]] == ["kept"]
