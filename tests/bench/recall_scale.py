@@ -28,7 +28,7 @@ from tests.bench.recall_sets import DATA, facts_in
 from tests.driver import Memctl
 
 QUERIES = 200
-_EXHAUSTIVE_QUERIES, _EXHAUSTIVE_UP_TO = 40, 100_000
+_EXHAUSTIVE_QUERIES, _EXHAUSTIVE_UP_TO = 20, 100_000
 _NOTES_TO_LEARN_FROM = 2000
 
 
@@ -93,7 +93,15 @@ def report(stores):
     embedder = embedder_for(next(iter(opened.values()))._access)
     calls = {size: lambda n, store=store: store.recall(asked[n]) for size, store in opened.items()}
     times = medians_ms({"embed": lambda n: embedder.query(asked[n]), **calls}, len(asked))
-    header = ["memories", "recall, ms", "× embedding", "resident, MB", "KB a memory", "top 10 kept"]
+    header = [
+        "memories",
+        "recall, ms",
+        "× embedding",
+        "resident, MB",
+        "KB a memory",
+        "top 10 kept",
+        "if unanswered",
+    ]
     rows = (
         [
             f"{size:,}",
@@ -101,7 +109,10 @@ def report(stores):
             times[size] / times["embed"],
             resident_megabytes(memctl, asked),
             sum(each.stat().st_size for each in memctl.home.rglob("store.db")) / size / 1024,
-            f"{kept_by_shortlists(opened[size], size):.1%}" if size <= _EXHAUSTIVE_UP_TO else "",
+            *(
+                f"{kept_by_shortlists(opened[size], size, half):.1%}" if size <= _EXHAUSTIVE_UP_TO else ""
+                for half in (asked[::2], asked[1::2])
+            ),
         ]
         for size, memctl in stores.items()
     )
@@ -120,7 +131,7 @@ def resident_megabytes(memctl, asked):
         memctl.run("daemon", "stop")
 
 
-def kept_by_shortlists(store, size):
+def kept_by_shortlists(store, size, asked):
     """The share of the hits of scoring every memory that the usual search gives too."""
     access, shares = store._access, []
     embedder = embedder_for(access)
@@ -130,7 +141,7 @@ def kept_by_shortlists(store, size):
             for _ in range(2)
         )
         exhaustive.shortlist_size = size
-        for query in queries(_EXHAUSTIVE_QUERIES):
+        for query in asked[:_EXHAUSTIVE_QUERIES]:
             if wanted := {hit.id for hit in exhaustive.search(query)}:
                 shares.append(len(wanted & {hit.id for hit in usual.search(query)}) / len(wanted))
     return statistics.mean(shares)
