@@ -1,5 +1,6 @@
 """Looking through a head, for the screens."""
 
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ from memctl.model.turns import Turn
 from memctl.model.usage import UNUSED, Use
 from memctl.sessions import log
 from memctl.sleep.audit import chain
-from memctl.storage import browsing, revisions, sessions, usage
+from memctl.storage import facets, revisions, sessions, usage
 
 
 class Revision(Struct, frozen=True):
@@ -59,7 +60,7 @@ class Browse(Group):
                 among = picked(tx, once_held(tx, views), where)
             else:
                 among = listed(tx, views, where, self._access.now())
-            newest = browsing.latest(tx, among, limit)
+            newest = [n for n, _ in islice(revisions.by_time(tx, among), limit)]
             found = revisions.memories(tx, newest)
         return Timeline([found[n] for n in newest if n in found], len(among))
 
@@ -67,7 +68,7 @@ class Browse(Group):
         """The kinds, tags and sessions that the memories have."""
         with self._access.reading() as tx:
             held = memories_in(tx, views_to_read(self._access, tx, None))
-            kinds, tags, ids = (list(browsing.values_among(tx, n, held)) for n in ("kind", "tag", "session"))
+            kinds, tags, ids = (list(facets.values_among(tx, n, held)) for n in ("kind", "tag", "session"))
             titles, cited = {each.id: each.title for each in sessions.existing(tx)}, set(ids)
         named = {each: titles.get(each) for each in (*titles, *ids) if each in cited}
         return Labels(kinds=kinds, tags=tags, sessions=named)

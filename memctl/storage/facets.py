@@ -1,8 +1,8 @@
 """Finding revisions by a field's value. Results span all history; intersect them with a view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from pyroaring import BitMap, FrozenBitMap
+from pyroaring import AbstractBitMap, BitMap, FrozenBitMap
 
 from memctl.model.facets import facets_of
 from memctl.model.items import Item
@@ -58,3 +58,12 @@ def supersessions(tx: Transaction) -> frozenset[tuple[int, int]]:
         pairs = pairs.union(fresh) if fresh else pairs
         cache["pairs"] = pairs, settled
     return pairs
+
+
+def values_among(tx: Transaction, facet: str, among: AbstractBitMap) -> Iterator[str]:
+    """The values of a facet that some revisions have. It skips from one value to the next."""
+    value = ""
+    while value := tx.value("SELECT min(value) FROM facets WHERE name = ? AND value > ?", facet, value):
+        holders = tx.stream("SELECT revision FROM facets WHERE name = ? AND value = ?", facet, value)
+        if any(n in among for (n,) in holders):
+            yield value

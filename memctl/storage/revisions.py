@@ -14,6 +14,8 @@ from memctl.storage import facets, keywords, tenancy, traits, vectors
 from memctl.storage.sqlite import Transaction
 
 Numbers = Collection[int] | AbstractBitMap
+_FEW = 2000
+"""So few revisions are quicker to sort than to find in the index of all."""
 
 
 def put(tx: Transaction, item: Item) -> int:
@@ -113,11 +115,17 @@ def expired_by(tx: Transaction, moment: datetime) -> BitMap:
 def newest(tx: Transaction, among: AbstractBitMap, count: int) -> BitMap:
     """The `count` newest of some memories, and any that tie with the last."""
     found, last_time = BitMap(), None
-    sql = "SELECT n, created_at FROM revisions WHERE created_at IS NOT NULL ORDER BY created_at DESC"
-    for n, created_at in tx.stream(sql):
+    for n, created_at in by_time(tx, among):
         if len(found) >= count and created_at != last_time:
             break
-        if n in among:
-            found.add(n)
-            last_time = created_at
+        found.add(n)
+        last_time = created_at
     return found
+
+
+def by_time(tx: Transaction, among: AbstractBitMap) -> Iterator[tuple[int, int]]:
+    """Some memories with their times, newest first. Of those with one time, the last stored is first."""
+    sql = "SELECT n, created_at FROM revisions WHERE {} ORDER BY created_at DESC, n DESC"
+    if len(among) <= _FEW:
+        return tx.stream(sql.format("n IN (?*) AND +created_at IS NOT NULL"), list(among))
+    return (row for row in tx.stream(sql.format("created_at IS NOT NULL")) if row[0] in among)
