@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import apsw
 import msgspec
 import pytest
 
@@ -29,6 +30,26 @@ def test_the_timeline_is_newest_first_and_a_longer_one_starts_the_same(offline, 
     short, whole = client.browse.timeline(limit=3), client.browse.timeline(limit=count + 9)
     assert (short.total, short.memories) == (count + 1, whole.memories[:3])
     assert (len(whole.memories), whole.memories[-1].text) == (count + 1, "Old")
+
+
+@pytest.mark.sqlite_only
+def test_opening_reads_no_more_of_a_larger_head(offline, monkeypatch):
+    """Counted in SQLite's instructions, which do not depend on the machine's speed."""
+    steps, taken = [], []
+
+    def count(connection):
+        connection.set_progress_handler(lambda: bool(steps.append(1)), 100)
+
+    monkeypatch.setattr(apsw, "connection_hooks", [count])
+    for notes in (range(2100), range(2100, 8400)):
+        offline.load(f"Note {n}" for n in notes)
+        with store_of(offline) as store:
+            steps.clear()
+            store.heads.list()
+            store.browse.timeline()
+            store.browse.labels()
+            taken.append(len(steps))
+    assert 0 < taken[1] <= 1.5 * taken[0]
 
 
 def test_labels_are_those_of_the_head_and_of_the_caller(client):
@@ -112,7 +133,7 @@ def scripts():
 def test_every_phrase_has_its_chinese_with_the_same_blanks():
     source = (SCRIPTS / "text" / "zh.js").read_text(encoding="utf-8")
     chinese = json.loads(source.partition("export default")[2].replace(",\n};", "}"))
-    assert set(re.findall(r'\bt\("([^"]*)"', scripts())) == set(chinese)
+    assert set(re.findall(r'\bt\(\s*"([^"]*)"', scripts())) == set(chinese)
     for phrase, translated in chinese.items():
         assert set(re.findall(r"{\w+}|`.*?`", phrase)) == set(re.findall(r"{\w+}|`.*?`", translated))
 

@@ -30,13 +30,16 @@ export function dropToken() {
 export async function call(operation, given = {}, head = null) {
   const headers = { "Content-Type": "application/json", Authorization: `Bearer ${token()}` };
   if (head) headers["Memctl-Head"] = encodeURIComponent(head);
-  const reply = await fetch(`api/v1/${operation}`, { method: "POST", headers, body: JSON.stringify(given) })
-    .catch(() => {
-      throw new Refusal({
-        message: t("The server did not answer"),
-        hint: t("Check that `memctl serve` is still running."),
-      });
+  const reply = await fetch(`api/v1/${operation}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(given),
+  }).catch(() => {
+    throw new Refusal({
+      message: t("The server did not answer"),
+      hint: t("Check that `memctl serve` is still running."),
     });
+  });
   if (!reply.headers.get("Content-Type")?.startsWith("application/json")) {
     const message = t("The server answered with status {status}", { status: reply.status });
     throw new Refusal({ message, hint: t("See its output for the cause.") }, reply.status);

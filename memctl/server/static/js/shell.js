@@ -30,11 +30,18 @@ const newestScreen = latestOnly();
 let drawn = {};
 
 function sideBar(current) {
-  const links = Object.entries(screens()).filter(([, { needs }]) => may(needs)).map(([name, { title }]) =>
-    h("a", { href: linkTo(name), "aria-current": name === current && "page" }, icon(name), title));
+  const links = Object.entries(screens())
+    .filter(([, { needs }]) => may(needs))
+    .map(([name, { title }]) =>
+      h("a", { href: linkTo(name), "aria-current": name === current && "page" }, icon(name), title),
+    );
   const names = new Set([...state.heads.map(({ name }) => name), state.head].filter(Boolean));
-  const heads = select("head", [...names].map((name) => [name, name]), state.head,
-    (head) => go(linkTo(current, { head })));
+  const heads = select(
+    "head",
+    [...names].map((name) => [name, name]),
+    state.head,
+    (head) => go(linkTo(current, { head })),
+  );
   return [
     h("button.skip", { onclick: () => main.focus() }, t("Skip to content")),
     h("a.brand", { href: linkTo("timeline") }, h("img", { src: "static/icon.svg", alt: "" }), "memctl"),
@@ -68,13 +75,19 @@ function place(screen, address, nodes) {
 
 /** Opening or closing a memory leaves the screen under it as it is. */
 export async function draw({ stale }) {
-  const { screen: asked, params: { memory, ...params } } = route();
+  const {
+    screen: asked,
+    params: { memory, ...params },
+  } = route();
   const screen = Object.hasOwn(screens(), asked) ? asked : "timeline";
   const address = JSON.stringify([screen, params]);
   if (stale || address !== drawn.address || !main.isConnected) {
     drawn.address = null;
     main.setAttribute("aria-busy", "true");
-    await newestScreen(() => orFailure(() => content(screen, params)), (nodes) => place(screen, address, nodes));
+    await newestScreen(
+      () => orFailure(() => content(screen, params)),
+      (nodes) => place(screen, address, nodes),
+    );
   }
   if (state.caller && (memory || document.querySelector(".drawer"))) {
     await (await import("./screens/memory.js")).showMemory(route().params.memory);

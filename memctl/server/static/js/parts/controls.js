@@ -29,7 +29,11 @@ export const option = ([value, label], chosen) => h("option", { value, selected:
 /** `options` are pairs of a value and its label. */
 export function select(name, options, chosen, onChoice = () => {}) {
   const onchange = (event) => onChoice(event.target.value);
-  return h("select", { name, onchange }, options.map((each) => option(each, chosen)));
+  return h(
+    "select",
+    { name, onchange },
+    options.map((each) => option(each, chosen)),
+  );
 }
 
 export const field = (label, control) => h("label.field", h("span", label), control);
@@ -37,10 +41,19 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 export const checkbox = (name, label) => h("label.check", h("input", { type: "checkbox", name }), label);
 
 export function searchBox(label, attributes) {
-  const named = { type: "search", name: "query", placeholder: label, "aria-label": label, autocomplete: "off" };
+  const named = {
+    type: "search",
+    name: "query",
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+  };
   return h("div.search", icon("search"), h("input", { ...named, ...attributes }), h("kbd", "/"));
 }
 
 /** Links that choose one view of several: each is a label, a link and whether it is the one shown. */
 export const tabs = (...choices) =>
-  h("div.tabs", choices.map(([label, href, shown]) => h("a", { href, "aria-current": shown && "true" }, label)));
+  h(
+    "div.tabs",
+    choices.map(([label, href, shown]) => h("a", { href, "aria-current": shown && "true" }, label)),
+  );

@@ -19,15 +19,29 @@ export function openModal(dialog) {
 export function ask({ title, content, action, look = "primary", submit }) {
   const problem = h("div");
   const confirm = action && h(`button.${look}`, action);
-  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, action ? t("Cancel") : t("Close"));
+  const cancel = h(
+    "button",
+    { type: "button", onclick: () => dialog.close() },
+    action ? t("Cancel") : t("Close"),
+  );
   async function onsubmit(event) {
     event.preventDefault();
-    fill(problem, await whileBusy(confirm, async () => {
-      await submit(Object.fromEntries(new FormData(event.target)));
-      dialog.close();
-    }));
+    fill(
+      problem,
+      await whileBusy(confirm, async () => {
+        await submit(Object.fromEntries(new FormData(event.target)));
+        dialog.close();
+      }),
+    );
   }
-  const form = h("form", { onsubmit }, h("h2", title), h("div.content", content), problem, h("footer", cancel, confirm));
+  const form = h(
+    "form",
+    { onsubmit },
+    h("h2", title),
+    h("div.content", content),
+    problem,
+    h("footer", cancel, confirm),
+  );
   const dialog = h("dialog.ask", { "aria-label": title }, form);
   openModal(dialog);
   (form.querySelector("input, textarea") ?? cancel).focus();

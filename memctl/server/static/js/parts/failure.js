@@ -5,7 +5,12 @@ import { h } from "../dom.js";
 import { sentence, withCode } from "../text/format.js";
 
 export const failure = ({ message, hint }) =>
-  h("div.failure", { role: "alert" }, h("strong", withCode(sentence(message))), hint && h("p", withCode(hint)));
+  h(
+    "div.failure",
+    { role: "alert" },
+    h("strong", withCode(sentence(message))),
+    hint && h("p", withCode(hint)),
+  );
 
 /** What `work` returns, or else the failure to show in its place. */
 export async function orFailure(work) {

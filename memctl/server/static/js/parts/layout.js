@@ -8,12 +8,20 @@ import { icon } from "./icons.js";
 export const heading = (title, about, ...actions) =>
   h("header.heading", h("div", h("h1", title), h("p", about)), h("div.actions", actions));
 
-export const empty = (name, title, advice) => h("div.empty", icon(name), h("h2", title), h("p", withCode(advice)));
+export const empty = (name, title, advice) =>
+  h("div.empty", icon(name), h("h2", title), h("p", withCode(advice)));
 
 export const section = (title, ...content) => h("section", h("h2", title), content);
 
 /** Small facts in a row. */
-export const facts = (...parts) => h("div.facts", parts.flat().filter(Boolean).map((part) => h("span", part)));
+export const facts = (...parts) =>
+  h(
+    "div.facts",
+    parts
+      .flat()
+      .filter(Boolean)
+      .map((part) => h("span", part)),
+  );
 
 /** What somebody wrote, in its own direction and with its line breaks. */
 export const prose = (...text) => h("p.prose", { dir: "auto" }, text);
@@ -26,5 +34,8 @@ export const showMore = (href) => h("a.button.more", { href, "data-key": "more" 
 
 /** A list beside what is chosen in it. A narrow screen shows one of the two. */
 export const split = (list, detail, { chosen, back }) =>
-  h(chosen ? "div.split.chosen" : "div.split", h("div.list", list),
-    h("div.detail", h("a.back", { href: back }, `← ${t("Back")}`), detail));
+  h(
+    chosen ? "div.split.chosen" : "div.split",
+    h("div.list", list),
+    h("div.detail", h("a.back", { href: back }, `← ${t("Back")}`), detail),
+  );

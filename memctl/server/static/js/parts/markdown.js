@@ -4,7 +4,9 @@ import { h } from "../dom.js";
 import { linkWith } from "../route.js";
 import { shortId } from "../text/format.js";
 
-const TAGS = new Set("p h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong s a br hr table thead tbody tr th td".split(" "));
+const TAGS = new Set(
+  "p h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong s a br hr table thead tbody tr th td".split(" "),
+);
 
 /** Code that is the id of a `cited` memory opens it. */
 export function markdown(node, cited) {
@@ -14,5 +16,9 @@ export function markdown(node, cited) {
     return h("a.citation", { href: linkWith({ memory: children[0] }) }, shortId(children[0]));
   }
   const attributes = href ? { href, target: "_blank", rel: "noreferrer" } : { start };
-  return h(TAGS.has(tag) ? tag : tag === "h1" ? "h2" : "span", attributes, children.map((each) => markdown(each, cited)));
+  return h(
+    TAGS.has(tag) ? tag : tag === "h1" ? "h2" : "span",
+    attributes,
+    children.map((each) => markdown(each, cited)),
+  );
 }

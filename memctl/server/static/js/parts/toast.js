@@ -16,7 +16,8 @@ export function raiseToasts() {
 export function toast(message, action) {
   const close = h("button.plain", { "aria-label": t("Close"), onclick: () => shown.remove() }, icon("close"));
   const shown = h("div.toast", h("div", message), action, close);
-  const expire = () => (shown.matches(":hover, :focus-within") ? setTimeout(expire, SHOWN_MS) : shown.remove());
+  const expire = () =>
+    shown.matches(":hover, :focus-within") ? setTimeout(expire, SHOWN_MS) : shown.remove();
   raiseToasts();
   [...region.children].find((each) => each.textContent === shown.textContent)?.remove();
   region.append(shown);

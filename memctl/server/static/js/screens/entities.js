@@ -12,29 +12,65 @@ import { t } from "../text/translate.js";
 const MATCHES = 12;
 
 function figure(graph) {
-  const [picture, hidden] = entityPicture(graph), more = hidden + graph.left_out;
-  return h("figure.card", picture, h("figcaption", facts(
-    h("span", h("span.key.relation"), t("Stated relation")),
-    h("span", h("span.key.together"), t("Mentioned together")),
-    more > 0 && t("and {n} more", { n: more }))));
+  const [picture, hidden] = entityPicture(graph),
+    more = hidden + graph.left_out;
+  return h(
+    "figure.card",
+    picture,
+    h(
+      "figcaption",
+      facts(
+        h("span", h("span.key.relation"), t("Stated relation")),
+        h("span", h("span.key.together"), t("Mentioned together")),
+        more > 0 && t("and {n} more", { n: more }),
+      ),
+    ),
+  );
 }
 
 function mostMentioned(matched) {
   const ranked = matched.toSorted((a, b) => b.mentions - a.mentions);
-  return section(t("Most mentioned"), h("ul.card.names", ranked.map(({ name, mentions }) =>
-    h("li", h("a", { href: linkWith({ entity: name }) }, h("bdi", name), h("span.number", mentions.toLocaleString()))))));
+  return section(
+    t("Most mentioned"),
+    h(
+      "ul.card.names",
+      ranked.map(({ name, mentions }) =>
+        h(
+          "li",
+          h(
+            "a",
+            { href: linkWith({ entity: name }) },
+            h("bdi", name),
+            h("span.number", mentions.toLocaleString()),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 function memoriesAbout(matched, memories) {
-  const ids = new Set(matched.flatMap((entity) => entity.memories)), about = memories.filter(({ id }) => ids.has(id));
-  return section(t("Newest memories"),
-    about.length ? h("ul.card.rows", about.map((each) => memoryRow(each))) : h("p.quiet", t("No memory mentions it.")));
+  const ids = new Set(matched.flatMap((entity) => entity.memories)),
+    about = memories.filter(({ id }) => ids.has(id));
+  return section(
+    t("Newest memories"),
+    about.length
+      ? h(
+          "ul.card.rows",
+          about.map((each) => memoryRow(each)),
+        )
+      : h("p.quiet", t("No memory mentions it.")),
+  );
 }
 
 function found(graph, entity) {
   const matched = graph.entities.filter((each) => each.matched);
   if (matched.length) {
-    return h("div.beside", figure(graph), entity ? memoriesAbout(matched, graph.memories) : mostMentioned(matched));
+    return h(
+      "div.beside",
+      figure(graph),
+      entity ? memoriesAbout(matched, graph.memories) : mostMentioned(matched),
+    );
   }
   return entity
     ? empty("search", t("Nothing found"), t("Try other words."))
@@ -42,14 +78,19 @@ function found(graph, entity) {
 }
 
 export async function entities({ entity }) {
-  const graph = await (entity ? onHead("graph.show", { query: entity, limit: MATCHES }) : onHead("graph.overview", { limit: MATCHES }));
+  const graph = await (entity
+    ? onHead("graph.show", { query: entity, limit: MATCHES })
+    : onHead("graph.overview", { limit: MATCHES }));
   function onsubmit(event) {
     event.preventDefault();
     go(linkWith({ entity: event.target.elements.query.value.trim() }));
   }
   return [
-    heading(t("Entities"), t("The people, systems and places that memories name."),
-      entity && h("a.button", { href: linkWith({ entity: null }) }, t("Overview"))),
+    heading(
+      t("Entities"),
+      t("The people, systems and places that memories name."),
+      entity && h("a.button", { href: linkWith({ entity: null }) }, t("Overview")),
+    ),
     h("form", { onsubmit }, searchBox(t("Find an entity"), { value: entity })),
     found(graph, entity),
   ];

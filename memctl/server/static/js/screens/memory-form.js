@@ -12,7 +12,11 @@ const BLANK = { text: "", kind: "fact", tags: [], importance: 0.5 };
 const READERS = {
   text: (typed) => typed,
   kind: (typed) => typed.trim(),
-  tags: (typed) => typed.split(/[,，]/).map((tag) => tag.trim()).filter(Boolean),
+  tags: (typed) =>
+    typed
+      .split(/[,，]/)
+      .map((tag) => tag.trim())
+      .filter(Boolean),
   importance: Number,
 };
 
@@ -22,7 +26,14 @@ function memoryForm(title, { text, kind, tags, importance }, save) {
     text: h("textarea", { rows: 6, required: true, dir: "auto" }, text),
     kind: h("input", { value: kind, required: true }),
     tags: h("input", { value: tags.join(", "), placeholder: t("Separated by commas") }),
-    importance: h("input", { value: importance, type: "number", min: 0, max: 1, step: "any", required: true }),
+    importance: h("input", {
+      value: importance,
+      type: "number",
+      min: 0,
+      max: 1,
+      step: "any",
+      required: true,
+    }),
   };
   const values = () => Object.entries(controls).map(([name, { value }]) => [name, value]);
   const atFirst = Object.fromEntries(values());
@@ -32,7 +43,12 @@ function memoryForm(title, { text, kind, tags, importance }, save) {
     action: t("Save"),
     content: [
       field(t("Text"), controls.text),
-      h("div.fields", field(t("Kind"), controls.kind), field(t("Tags"), controls.tags), field(t("Importance"), controls.importance)),
+      h(
+        "div.fields",
+        field(t("Kind"), controls.kind),
+        field(t("Tags"), controls.tags),
+        field(t("Importance"), controls.importance),
+      ),
     ],
     submit: async () => {
       const given = Object.fromEntries(changes().map(([name, value]) => [name, READERS[name](value)]));
@@ -41,7 +57,10 @@ function memoryForm(title, { text, kind, tags, importance }, save) {
   });
 }
 
-export const newMemory = () => memoryForm(t("New memory"), BLANK, (given) => onHead("memories.remember", given));
+export const newMemory = () =>
+  memoryForm(t("New memory"), BLANK, (given) => onHead("memories.remember", given));
 
 export const editMemory = (memory) =>
-  memoryForm(t("Edit memory"), memory, (given) => onHead("memories.edit", { memory_id: memory.id, ...given }));
+  memoryForm(t("Edit memory"), memory, (given) =>
+    onHead("memories.edit", { memory_id: memory.id, ...given }),
+  );

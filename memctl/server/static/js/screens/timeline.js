@@ -16,11 +16,16 @@ const AT_A_TIME = 50;
 let query = "";
 let depth = { address: null, limit: AT_A_TIME };
 
-const whereOf = ({ kind, tag, session, show }) =>
-  ({ kind, session, tags: tag ? [tag] : [], outdated: show === "outdated" });
+const whereOf = ({ kind, tag, session, show }) => ({
+  kind,
+  session,
+  tags: tag ? [tag] : [],
+  outdated: show === "outdated",
+});
 
 function nothingListed({ kind, tag, session, show }) {
-  if (kind || tag || session || show) return empty("search", t("No memory fits these filters"), t("Clear one to see more."));
+  if (kind || tag || session || show)
+    return empty("search", t("No memory fits these filters"), t("Clear one to see more."));
   return empty("timeline", t("No memories yet"), t("Add one here, upload a file, or run `memctl remember`."));
 }
 
@@ -36,7 +41,14 @@ async function listing(params, redraw) {
   return [
     h("p.count", { role: "status" }, t("{n} memory|{n} memories", { n: total })),
     [...Map.groupBy(memories, (each) => day(each.created_at))].map(([title, ofDay]) =>
-      section(title, h("ul.card.rows", ofDay.map((each) => memoryRow(each, { underItsDay: true, filter: linkWith }))))),
+      section(
+        title,
+        h(
+          "ul.card.rows",
+          ofDay.map((each) => memoryRow(each, { underItsDay: true, filter: linkWith })),
+        ),
+      ),
+    ),
     total > memories.length && button(t("Show more"), more, "more"),
   ];
 }
@@ -49,8 +61,15 @@ async function hits(params) {
   ].filter(Boolean);
   if (!found.length) return empty("search", t("Nothing found"), [t("Try other words."), ...notes].join(" "));
   return [
-    h("p.count", { role: "status" }, [t("{n} result|{n} results", { n: found.length }), ...notes].join(" · ")),
-    h("ol.card.rows.hits", found.map((hit) => memoryRow(hit, { filter: linkWith }))),
+    h(
+      "p.count",
+      { role: "status" },
+      [t("{n} result|{n} results", { n: found.length }), ...notes].join(" · "),
+    ),
+    h(
+      "ol.card.rows.hits",
+      found.map((hit) => memoryRow(hit, { filter: linkWith })),
+    ),
   ];
 }
 
@@ -62,22 +81,48 @@ function filters(params) {
     element.classList.toggle("active", Boolean(params[name]));
     return element;
   };
-  const labelled = (name, label, all) => chooser(name, label, [["", all], ...(params[name] ? [[params[name], params[name]]] : [])]);
-  const kind = labelled("kind", t("Kind"), t("All kinds")), tag = labelled("tag", t("Tag"), t("All tags"));
+  const labelled = (name, label, all) =>
+    chooser(name, label, [["", all], ...(params[name] ? [[params[name], params[name]]] : [])]);
+  const kind = labelled("kind", t("Kind"), t("All kinds")),
+    tag = labelled("tag", t("Tag"), t("All tags"));
   const session = labelled("session", t("Session"), t("All sessions"));
-  const show = chooser("show", t("Show"), [["", t("Current")], ["outdated", t("With outdated")], ["forgotten", t("Forgotten")]]);
+  const show = chooser("show", t("Show"), [
+    ["", t("Current")],
+    ["outdated", t("With outdated")],
+    ["forgotten", t("Forgotten")],
+  ]);
   const offer = (element, pairs) => {
-    const { value } = element, choices = new Map([...[...element.options].map((each) => [each.value, each.text]), ...pairs]);
-    fill(element, [...choices].map((pair) => option(pair, value)));
+    const { value } = element,
+      choices = new Map([...[...element.options].map((each) => [each.value, each.text]), ...pairs]);
+    fill(
+      element,
+      [...choices].map((pair) => option(pair, value)),
+    );
   };
   orFailure(async () => {
     const { kinds, tags, sessions } = await onHead("browse.labels");
-    offer(kind, kinds.map((each) => [each, each]));
-    offer(tag, tags.map((each) => [each, each]));
-    offer(session, Object.entries(sessions).map(([id, title]) => [id, title ?? shortId(id)]));
+    offer(
+      kind,
+      kinds.map((each) => [each, each]),
+    );
+    offer(
+      tag,
+      tags.map((each) => [each, each]),
+    );
+    offer(
+      session,
+      Object.entries(sessions).map(([id, title]) => [id, title ?? shortId(id)]),
+    );
   }).then((failed) => failed && toast(failed));
   const isFiltered = params.kind || params.tag || params.session || params.show;
-  return h("div.filters", kind, tag, session, show, isFiltered && h("a", { href: linkTo("timeline") }, t("Clear")));
+  return h(
+    "div.filters",
+    kind,
+    tag,
+    session,
+    show,
+    isFiltered && h("a", { href: linkTo("timeline") }, t("Clear")),
+  );
 }
 
 /** One search runs at a time. What is typed meanwhile is searched next, so there is no delay to wait out. */
@@ -102,21 +147,33 @@ function moveWithArrows(event) {
 }
 
 export async function timeline(params) {
-  const address = JSON.stringify(params), results = h("div.results"), newest = latestOnly();
+  const address = JSON.stringify(params),
+    results = h("div.results"),
+    newest = latestOnly();
   if (address !== depth.address) depth = { address, limit: AT_A_TIME };
   async function redraw() {
     const searched = query;
-    await newest(() => orFailure(() => (searched.trim() ? hits(params) : listing(params, redraw))), (nodes) => {
-      fill(results, nodes).dataset.query = searched;
-    });
+    await newest(
+      () => orFailure(() => (searched.trim() ? hits(params) : listing(params, redraw))),
+      (nodes) => {
+        fill(results, nodes).dataset.query = searched;
+      },
+    );
     return results;
   }
   await redraw();
-  const typed = asTyped(redraw), add = async () => (await import("./memory-form.js")).newMemory();
-  return h("div", { onkeydown: moveWithArrows },
-    heading(t("Timeline"), t("What {head} remembers.", { head: state.head }),
-      may("memories.remember") && button(t("New memory"), add, "primary")),
+  const typed = asTyped(redraw),
+    add = async () => (await import("./memory-form.js")).newMemory();
+  return h(
+    "div",
+    { onkeydown: moveWithArrows },
+    heading(
+      t("Timeline"),
+      t("What {head} remembers.", { head: state.head }),
+      may("memories.remember") && button(t("New memory"), add, "primary"),
+    ),
     searchBox(t("Search memories"), { value: query, oninput: typed, oncompositionend: typed }),
     filters(params),
-    results);
+    results,
+  );
 }

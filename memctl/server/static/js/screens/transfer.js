@@ -30,16 +30,27 @@ async function offerImport(file) {
     const message = t("{name} is larger than {size}", { name: file.name, size: size(largestFile()) });
     throw new Refusal({ message, hint: t("Use `memctl import`, which takes any size.") });
   }
-  const { head } = state, given = { content: await asBase64(file), name: file.name };
+  const { head } = state,
+    given = { content: await asBase64(file), name: file.name };
   const planned = await call("imports.upload", { ...given, write: { dry_run: true } }, head);
   const names = {
-    created: t("New memories"), updated: t("Updated"), unchanged: t("Already there"), skipped: t("Skipped"),
-    edges: t("Relations"), pages: t("Pages"), redacted: t("Credentials redacted"),
+    created: t("New memories"),
+    updated: t("Updated"),
+    unchanged: t("Already there"),
+    skipped: t("Skipped"),
+    edges: t("Relations"),
+    pages: t("Pages"),
+    redacted: t("Credentials redacted"),
   };
   ask({
     title: t("Import {name} into {head}?", { name: file.name, head }),
-    content: h("dl", Object.entries(names).map(([key, name]) =>
-      (planned[key] > 0 || key === "created") && [h("dt", name), h("dd", planned[key].toLocaleString())])),
+    content: h(
+      "dl",
+      Object.entries(names).map(
+        ([key, name]) =>
+          (planned[key] > 0 || key === "created") && [h("dt", name), h("dd", planned[key].toLocaleString())],
+      ),
+    ),
     action: planned.created + planned.updated + planned.edges + planned.pages > 0 && t("Import"),
     submit: async () => done(`${t("Imported")} · ${(await call("imports.upload", given, head)).version}`),
   });
@@ -47,33 +58,53 @@ async function offerImport(file) {
 
 function upload() {
   const picker = h("input", { type: "file", name: "file" });
-  const zone = h("label.drop", picker, h("strong", t("Choose a file, or drop it here")),
-    h("span.quiet", t("JSON, JSON Lines, CSV or Markdown, up to {size}", { size: size(largestFile()) })));
+  const zone = h(
+    "label.drop",
+    picker,
+    h("strong", t("Choose a file, or drop it here")),
+    h("span.quiet", t("JSON, JSON Lines, CSV or Markdown, up to {size}", { size: size(largestFile()) })),
+  );
   picker.addEventListener("change", async () => {
-    const failed = picker.files.length && await whileBusy(zone, () => offerImport(picker.files[0]));
+    const failed = picker.files.length && (await whileBusy(zone, () => offerImport(picker.files[0])));
     if (failed) toast(failed);
     picker.value = "";
   });
-  return section(t("Upload"), h("div.card.padded", zone, h("p.quiet", t("You see what it would change before anything is stored."))));
+  return section(
+    t("Upload"),
+    h("div.card.padded", zone, h("p.quiet", t("You see what it would change before anything is stored."))),
+  );
 }
 
 async function save(form) {
   const { format, captured, session_scoped } = Object.fromEntries(new FormData(form));
   const selection = { captured: Boolean(captured), session_scoped: Boolean(session_scoped) };
   const { content, version } = await onHead("exchange.download", { format, selection });
-  const binary = atob(content), bytes = new Uint8Array(binary.length).map((_, n) => binary.charCodeAt(n));
+  const binary = atob(content),
+    bytes = new Uint8Array(binary.length).map((_, n) => binary.charCodeAt(n));
   const href = URL.createObjectURL(new Blob([bytes]));
   h("a", { href, download: `${version}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function download() {
-  const form = h("form.card.padded",
-    field(t("Format"), select("format", [["json", "JSON"], ["jsonl", "JSON Lines"], ["csv", "CSV"]])),
+  const form = h(
+    "form.card.padded",
+    field(
+      t("Format"),
+      select("format", [
+        ["json", "JSON"],
+        ["jsonl", "JSON Lines"],
+        ["csv", "CSV"],
+      ]),
+    ),
     checkbox("captured", t("Include captured chat")),
     checkbox("session_scoped", t("Include memories that only their session sees")),
     h("p.quiet", t("The file is not encrypted.")),
-    h("div.actions", button(t("Download"), () => save(form), "primary")));
+    h(
+      "div.actions",
+      button(t("Download"), () => save(form), "primary"),
+    ),
+  );
   return section(t("Download"), form);
 }
 

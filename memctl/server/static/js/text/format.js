@@ -15,7 +15,8 @@ function formatted(time, style) {
 }
 
 export function day(time) {
-  const date = new Date(time).toDateString(), today = new Date();
+  const date = new Date(time).toDateString(),
+    today = new Date();
   if (date === today.toDateString()) return t("Today");
   today.setDate(today.getDate() - 1);
   return date === today.toDateString() ? t("Yesterday") : formatted(time, { dateStyle: "long" });
