@@ -50,7 +50,7 @@ def packed(parts: Sequence[Part]) -> Packed:
 
 
 def product(rows: Vectors, others: Vectors) -> Vectors:
-    """The dot product of each row with each of the others, in pieces that BLAS does on the caller's thread."""
+    """The dot product of each row with each of the others, in pieces that wake no BLAS thread."""
     at_once = max(_MULTIPLICATIONS_AT_ONCE // max(others.size, 1), 2)
     whole = len(rows) - len(rows) % at_once
     columns = np.ascontiguousarray(others.T)

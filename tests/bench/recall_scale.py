@@ -125,7 +125,7 @@ def resident_megabytes(memctl, asked):
     try:
         for query in asked[:: len(asked) // 25]:
             run_memctl(memctl, "recall", query)
-        status = Path(f"/proc/{memctl.json('daemon', 'status')['pid']}/status").read_text()
+        status = Path(f"/proc/{memctl.json('daemon', 'status')['pid']}/status").read_text("utf-8")
         return int(status.partition("VmHWM:")[2].split()[0]) / 1024
     finally:
         memctl.run("daemon", "stop")
