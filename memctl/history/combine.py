@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.history.draft import Draft
+from memctl.history.tangles import untangle
 from memctl.model.conflicts import MergeConflict, Settlement
 from memctl.model.items import Item, Memory
 from memctl.model.merging import LINKS, linked_ids, three_way
@@ -47,6 +48,7 @@ def apply_changes(
     known = {id(item): n for side in (sides.ours, sides.theirs) for n, item in side.items()}
     draft.live -= BitMap(sides.ours)
     draft.live.update(known.get(id(item)) or revisions.put(draft.tx, item) for item in merged.items.values())
+    draft.settled += untangle(draft, sides.ours.values(), merged.items.values(), settlement)
 
 
 def common_ground(

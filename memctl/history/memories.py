@@ -63,7 +63,7 @@ def edit(draft: Draft, memory: Memory, given: Given) -> Memory:
     if identity(edited) != identity(memory):
         _refuse_twin(draft, edited)
     if given.get("supersedes"):
-        _stop_superseding(draft, edited, only_by=_superseded_through(draft, edited))
+        _stop_superseding(draft, edited, only_by=superseded_through(draft, edited))
     store_memory(draft, edited, memory)
     return edited
 
@@ -93,7 +93,7 @@ def _refuse_twin(draft: Draft, memory: Memory) -> None:
             )
 
 
-def _superseded_through(draft: Draft, memory: Memory) -> set[str]:
+def superseded_through(draft: Draft, memory: Memory) -> set[str]:
     """What the memory supersedes, what those supersede, and so on."""
     found, waiting = {memory.id}, set(memory.supersedes)
     while waiting:

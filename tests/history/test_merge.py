@@ -199,3 +199,21 @@ def test_a_conflict_at_the_end_of_a_long_text_is_shown(repo, work):
     repo.run("edit", "db", "Some context. " * 50 + "Use MariaDB")
     work.run("edit", "db", "Some context. " * 50 + "Use SQLite")
     assert "Use [-MariaDB-]{+SQLite+}" in repo.attempt("merge", "work").out
+
+
+@pytest.mark.parametrize(("flag", "current"), [("--ours", BOTH[:1]), ("--theirs", BOTH[1:])])
+def test_memories_that_would_supersede_each_other_are_a_conflict(repo, work, flag, current):
+    repo.run("edit", "db", "--supersedes", "standup")
+    work.run("edit", "standup", "--supersedes", "db")
+    assert [each["fields"] for each in conflicts(repo, "merge", "work")] == [["supersedes"]]
+    repo.run("merge", "work", flag)
+    assert repo.texts() == current
+
+
+@pytest.mark.parametrize(("flag", "holder"), [("--ours", BOTH[0]), ("--theirs", BOTH[1])])
+def test_two_memories_that_would_share_an_external_id_are_a_conflict(repo, work, flag, holder):
+    repo.run("edit", "db", "--external-id", "key")
+    work.run("edit", "standup", "--external-id", "key")
+    assert [each["fields"] for each in conflicts(repo, "merge", "work")] == [["external_id"]]
+    repo.run("merge", "work", flag)
+    assert repo.json("show", "key")["text"] == holder and repo.texts() == BOTH
