@@ -7,7 +7,7 @@ from memctl.model import limits
 from memctl.model.bundles import Checked, Exported, Format, Selection, Synced
 from memctl.model.conflicts import UNSETTLED, Settlement
 from memctl.model.errors import WrongUsage
-from memctl.model.versions import PLAIN_WRITE
+from memctl.model.versions import PLAIN_WRITE, Write
 
 
 class Bundles(Group):
@@ -65,21 +65,22 @@ class Bundles(Group):
         all_heads: bool = False,
         settle: Settlement = UNSETTLED,
         both: bool = False,
-        message: str | None = None,
+        write: Write = PLAIN_WRITE,
     ) -> Synced:
         """Merge the folder's edits and its git remote's into the head, then export, commit and push.
 
         If it fails, the repository's branch, index and files are as they were.
+        `write.message` is the commit's message.
         """
         from memctl.bundle.incoming import Rules
         from memctl.bundle.syncing import Sync
 
-        _check_message(message)
+        _check_message(write.message)
         result = Sync(
-            self._access, folder, selection, all_heads, Rules(settle=settle, both=both), message
+            self._access, folder, selection, all_heads, Rules(settle=settle, both=both), write
         ).run()
         if written := result.created + result.updated:
-            self._embed_written(PLAIN_WRITE, written)
+            self._embed_written(write, written)
         return result
 
     def check(self, folder: str | Path, *, fix: bool = False) -> Checked:

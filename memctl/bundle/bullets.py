@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from memctl.bundle.layout import BY_TAG, SUMMARY, Files, Meta, is_generated, read_text
-from memctl.bundle.summary import checksum
+from memctl.bundle.summary import checksum, file_for
 from memctl.model.markdown import from_markdown
 
 _MARKER = re.compile(r"<!-- ([\w.-]{1,64}) ([0-9a-f]{8}) -->")
@@ -32,7 +32,7 @@ class BulletEdits:
     """Those with another text, or under another heading, than they were written with."""
     added: list[Bullet] = field(default_factory=list)
     missing: set[str] = field(default_factory=set)
-    """The ids of bullets that were written to MEMORY.md, and are in no file now."""
+    """The ids of bullets that were written to a file which is still there, and are in no file now."""
 
     def __bool__(self) -> bool:
         return bool(self.changed or self.added or self.missing)
@@ -48,23 +48,30 @@ def bullet_edits(files: Files, meta: Meta) -> BulletEdits:
     edits = BulletEdits()
     untouched: set[str] = set()
     touched: list[Bullet] = []
+    intact: set[str] = set()
     for name in (SUMMARY, *files.markdown_in(BY_TAG)):
         text = read_text(files, name) or ""
         generated = is_generated(text[:200].encode())
-        if name == SUMMARY and generated:
-            edits.missing = set(meta.bullets)
-        if name != SUMMARY and not generated:
+        if generated:
+            intact.add(name)
+        elif name != SUMMARY:
             continue
-        headings = meta.bullets if name == SUMMARY else {}
+        headings, others = (meta.bullets, meta.by_tag) if name == SUMMARY else (meta.by_tag, meta.bullets)
         for number, tag, shown in _blocks(text):
             # Nearly all are as they were written, which is seen without a pattern.
             words, _, marker = shown.rpartition(" <!-- ")
             memory_id = marker[:-13]
-            if marker[-12:-4] == checksum(words) and headings.get(memory_id, tag) == tag:
+            if (
+                marker[-12:-4] == checksum(words)
+                and headings.get(memory_id, others.get(memory_id, tag)) == tag
+            ):
                 untouched.add(memory_id)
             elif (bullet := _bullet(f"{files.shown(name)}:{number}", tag, shown)).text:
                 touched.append(bullet)
-    edits.missing -= untouched
+    tags = {tag for tag in set(meta.by_tag.values()) if file_for(tag) in intact}
+    edits.missing = {each for each in meta.by_tag.keys() - untouched if meta.by_tag[each] in tags}
+    if SUMMARY in intact:
+        edits.missing |= meta.bullets.keys() - untouched
     for bullet in touched:
         if bullet.id and bullet.id not in untouched:
             edits.changed.append(bullet)

@@ -89,7 +89,10 @@ class Inspection:
             (each for each in items.values() if not isinstance(each, Memory)),
         )
         self.fresh = rendered(
-            held, contents.meta.selection, entities_in_texts(each.text for each in held.memories)
+            held,
+            contents.meta.selection,
+            entities_in_texts(each.text for each in held.memories),
+            contents.meta.left_filter,
         )
         own = (name for name in self._folder.names() if not is_foreign(self._folder, name))
         for name in sorted({*self.fresh, *own}):

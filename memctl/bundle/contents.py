@@ -234,7 +234,8 @@ def _change(contents: Contents, bullet: Bullet) -> None:
         if checksum(as_markdown(str(record.get("text")))) != bullet.checksum:
             raise BadInput(f"this bullet was edited, and so was {contents.place(bullet.id)}", hint=hint)
         record["text"] = bullet.text
-    old_tag, tags = contents.meta.bullets.get(bullet.id, bullet.tag), record.get("tags") or []
+    old_tag = contents.meta.bullets.get(bullet.id, contents.meta.by_tag.get(bullet.id, bullet.tag))
+    tags = record.get("tags") or []
     if old_tag != bullet.tag and isinstance(tags, list):
         record["tags"] = [tag for tag in (*tags, bullet.tag) if tag not in (old_tag, "")]
     contents.bodies[bullet.id], contents.places[bullet.id] = json_line(record), bullet.place

@@ -23,6 +23,7 @@ _HOOK_START = "#!/bin/sh\n# Written by memctl.\n"
 
 
 def install(access: Access, given: str | Path) -> list[str]:
+    access.refuse_if_read_only()
     top = Site.at(access.caller, given)
     repository, folder = top.repository, top.folder
     single = layout.is_bundle(folder)

@@ -128,6 +128,13 @@ def _prepared(access: Access, top: Site, request: Request) -> list[Export]:
         _refuse_other_layout(tx, top.folder, request.all_heads)
         if request.all_heads:
             chosen = [(top.of_head(head), view_of(tx, head)) for head in heads.existing(tx)]
+            for name in set(layout.bundles_within(top.folder)) - {
+                site.folder.path.name for site, _ in chosen
+            }:
+                access.notice(
+                    f"{top.folder.shown(name)} belongs to no head here, so it is not kept up to date. "
+                    "If its head was renamed or deleted, remove the folder."
+                )
         else:
             chosen = [(top, resolve(access, tx, request.at))]
         return [

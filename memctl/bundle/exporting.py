@@ -1,16 +1,20 @@
 """Writing a head into a folder, over nothing that the store does not have."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from pyroaring import AbstractBitMap
+import msgspec
+from pyroaring import AbstractBitMap, BitMap
 
 from memctl.access import Access
-from memctl.bundle import layout
-from memctl.bundle.ancestor import ancestor_of
+from memctl.bundle import layout, old_copies
+from memctl.bundle.ancestor import Ancestor, ancestor_of
 from memctl.bundle.briefs import Holdings, holdings_of, selected
 from memctl.bundle.contents import read_contents
 from memctl.bundle.folder import Folder
 from memctl.bundle.incoming import Incoming, Rules
+from memctl.bundle.leavers import leavers
 from memctl.bundle.rendering import rendered
 from memctl.bundle.site import Site
 from memctl.history.views import View, memories_in, view_of
@@ -50,17 +54,23 @@ def holdings(tx: Transaction, view: View, selection: Selection) -> tuple[Holding
 
 
 def prepared(
-    access: Access, tx: Transaction, site: Site, view: View, selection: Selection, force: bool
+    access: Access,
+    tx: Transaction,
+    site: Site,
+    view: View,
+    selection: Selection,
+    force: bool,
+    merged: Sequence[layout.Files] = (),
 ) -> Export:
-    """Raises a conflict if writing it would lose something."""
+    """Raises a conflict if writing it would lose something. `merged` are bundles that it replaces too."""
     stamp = site.folder.stamp()
     base = bundles.base(tx, site.key(view.head, selection))
     if base and is_current(base, view, stamp):
         return Export(site, view, selection, stamp, base.held)
     held, numbers = holdings(tx, view, selection)
-    export = Export(
-        site, view, selection, stamp, numbers, rendered(held, selection, bundles.spellings(tx, numbers))
-    )
+    left = leavers(tx, view, selection, held, base.past if base else BitMap(), (site.folder, *merged))
+    files = rendered(held, selection, bundles.spellings(tx, numbers), left)
+    export = Export(site, view, selection, stamp, numbers, files)
     refuse_foreign_files(site.folder, export.files)
     if not force and layout.is_bundle(site.folder):
         _refuse_unimported(access, tx, export)
@@ -84,7 +94,17 @@ def replace_files(folder: Folder, files: dict[str, bytes], *, dry_run: bool = Fa
         files = {layout.META: files[layout.META], **files}
     if not dry_run:
         folder.sweep()
+        if folder.read(layout.META) not in (None, files[layout.META]):
+            _stop_tracking_by_tag(folder)
     return folder.write(files, outdated, dry_run=dry_run)
+
+
+def _stop_tracking_by_tag(folder: Folder) -> None:
+    """A bullet on its way to another file must not look deleted if writing is cut short."""
+    # A meta.json that cannot be read tracks none.
+    with suppress(BadInput):
+        if (meta := layout.read_meta(folder)).by_tag:
+            folder.write({layout.META: layout.meta_file(msgspec.structs.replace(meta, by_tag={}))})
 
 
 def record(
@@ -102,6 +122,7 @@ def record(
         intact=True,
         committed=tags_mark(tx) if committed else None,
         asked=asked or bool(before and before.details.asked),
+        marks=old_copies.after_export(before.details.marks if before else (), export.files),
     )
     bundles.drop(tx, site.path, site.branch)
     bundles.save(tx, Base(key, export.held, export.held | before.past if before else export.held, details))
@@ -139,7 +160,10 @@ def _refuse_unimported(access: Access, tx: Transaction, export: Export) -> None:
     try:
         contents = read_contents(folder, partial=True)
         base = bundles.base(tx, site.key(export.view.head, contents.meta.selection))
-        ancestor = ancestor_of(tx, site, base, contents)
+        if base and old_copies.is_old_copy(site, base.details.marks):
+            ancestor = Ancestor(aliases=base.details.aliases)
+        else:
+            ancestor = ancestor_of(tx, site, base, contents)
         if not {layout.MEMORIES, layout.GRAPH} <= set(folder.names()):
             # A file that is missing is simply written again.
             ancestor = replace(

@@ -12,6 +12,8 @@ from pyroaring import BitMap
 from memctl.bundle.ancestor import Ancestor, bodies_of
 from memctl.bundle.briefs import Bodies, item_of
 from memctl.bundle.contents import Contents, parsed_item
+from memctl.bundle.layout import Leaver
+from memctl.bundle.leavers import as_it_left, why_left
 from memctl.history.memories import repeated, same_memory
 from memctl.history.views import View
 from memctl.model.conflicts import UNSETTLED, Settlement
@@ -108,6 +110,9 @@ class Incoming:
                 base[key] = mine
             elif mine and key not in base and key not in twins.values():
                 base[key] = self._likely_base(mine)
+        for key in base.keys() & ours.keys() & set(gone) if self.contents.meta.left_filter else ():
+            if kept := as_it_left(base[key], self.contents.meta.left_filter):
+                theirs[key] = kept
         # A memory that comes back under another id takes its links along.
         for item in self._linking_to(gone) if theirs else ():
             if item.id not in ours and item.id not in base:
@@ -177,6 +182,10 @@ class Incoming:
         return bool(numbers & self._retired) and not numbers & self._ancestor.past
 
     def _likely_base(self, mine: Item) -> Item:
+        why = why_left(mine, self.contents.meta.selection) if isinstance(mine, Memory) else Leaver()
+        if why != Leaver() and (shared := self._revisions(mine.id) & self._ancestor.past):
+            # It left the filter, and somebody has brought it back.
+            return as_it_left(revisions.item(self._tx, shared.max()), {mine.id: why}) or mine
         if mine.id in self._guess:
             return parsed_item(mine.id, self._guess[mine.id], self._now)
         return revisions.item(self._tx, self._revisions(mine.id).min())

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from memctl.model.bundles import WHOLE, Selection
 from memctl.model.errors import BadInput
+from memctl.model.items import Importance
 
 FORMAT = "memctl-bundle"
 FORMAT_VERSION = 1
@@ -42,14 +43,27 @@ class Files(Protocol):
         ...
 
 
+class Leaver(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The conditions of the selection that a memory no longer meets."""
+
+    lost_tags: tuple[str, ...] = ()
+    importance: Importance | None = None
+    lost_user: bool = False
+    lost_agent: bool = False
+
+
 class Meta(Struct, frozen=True, kw_only=True):
     format: str = FORMAT
     format_version: int = FORMAT_VERSION
     selection: Selection = WHOLE
     bullets: dict[str, str] = {}
     """The id and heading of each bullet written to MEMORY.md, by which a deleted or moved one is noticed."""
+    by_tag: dict[str, str] = {}
+    """The same for the files by tag."""
     elsewhere: tuple[str, ...] = ()
     """Ids that are referred to, but were left out or forgotten."""
+    left_filter: dict[str, Leaver] = {}
+    """Memories that have gone from the bundle without being forgotten."""
 
 
 def in_layout(name: str) -> bool:

@@ -101,8 +101,12 @@ def _meta(sides: Sides) -> bytes:
     if (ours.selection, ours.format_version) != (theirs.selection, theirs.format_version):
         raise _Unmergeable
     bullets = dict(sorted(_by_key(base.bullets, ours.bullets, theirs.bullets).items()))
+    by_tag = dict(sorted(_by_key(base.by_tag, ours.by_tag, theirs.by_tag).items()))
+    left = dict(sorted(_by_key(base.left_filter, ours.left_filter, theirs.left_filter).items()))
     elsewhere = tuple(sorted({*ours.elsewhere, *theirs.elsewhere}))
-    return layout.meta_file(msgspec.structs.replace(ours, bullets=bullets, elsewhere=elsewhere))
+    return layout.meta_file(
+        msgspec.structs.replace(ours, bullets=bullets, by_tag=by_tag, elsewhere=elsewhere, left_filter=left)
+    )
 
 
 def _sessions(sides: Sides) -> bytes:

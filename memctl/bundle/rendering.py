@@ -1,7 +1,7 @@
 """A bundle's files, from what it holds and nothing else."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote, unquote
 
 from memctl.bundle import layout
@@ -22,9 +22,11 @@ _INDEX_START = f"""# Index
 """
 
 
-def rendered(held: Holdings, selection: Selection, spellings: Iterable[str]) -> dict[str, bytes]:
+def rendered(
+    held: Holdings, selection: Selection, spellings: Iterable[str], left: Mapping[str, layout.Leaver] = {}
+) -> dict[str, bytes]:
     """By name, in an order in which no bullet looks deleted if writing them is cut short."""
-    summaries, headings = summary_files(held.memories)
+    summaries, headings, by_tag = summary_files(held.memories)
     linking = (each for each in held.memories if each.supersedes or each.derived_from or each.parent)
     linked = {
         link for items in (linking, held.edges, held.pages) for each in items for link in links_of(each)
@@ -38,7 +40,13 @@ def rendered(held: Holdings, selection: Selection, spellings: Iterable[str]) -> 
         layout.INDEX: _index(held, [name for name in summaries if name != layout.SUMMARY]),
         **summaries,
         layout.META: layout.meta_file(
-            layout.Meta(selection=selection, bullets=headings, elsewhere=elsewhere)
+            layout.Meta(
+                selection=selection,
+                bullets=headings,
+                by_tag=by_tag,
+                elsewhere=elsewhere,
+                left_filter=dict(left),
+            )
         ),
     }
 

@@ -24,12 +24,12 @@ _SUMMARY_START = f"""{MARK}
 > Bullets that are edited, added or deleted here arrive with `memctl import`.
 """  # noqa: E501
 _BY_TAG_START = f"""{MARK}
-> Memories that are not in {SUMMARY}. Bullets can be edited and added here; to delete one, delete its line in `{MEMORIES}`.
+> Memories that are not in {SUMMARY}. Bullets that are edited, added or deleted here arrive with `memctl import`.
 """  # noqa: E501
 
 
-def summary_files(memories: list[Brief]) -> tuple[dict[str, bytes], dict[str, str]]:
-    """The files, and the heading of each memory in MEMORY.md. `memories` are sorted by id."""
+def summary_files(memories: list[Brief]) -> tuple[dict[str, bytes], dict[str, str], dict[str, str]]:
+    """The files, and each memory's heading in MEMORY.md and in the others. `memories` are sorted by id."""
     superseded = {
         old for each in memories if each.supersedes and each.scope == "global" for old in each.supersedes
     }
@@ -37,13 +37,22 @@ def summary_files(memories: list[Brief]) -> tuple[dict[str, bytes], dict[str, st
     headings = {each.id: _heading(each) for each in _featured(reversed(current))}
     featured: dict[str, list[bytes]] = defaultdict(list)
     rest: dict[str, list[bytes]] = defaultdict(list)
+    by_tag: dict[str, str] = {}
     for memory in current:
-        (featured if memory.id in headings else rest)[_heading(memory)].append(_bullet(memory))
+        if memory.id in headings:
+            featured[headings[memory.id]].append(_bullet(memory))
+        else:
+            by_tag[memory.id] = tag = _heading(memory)
+            rest[tag].append(_bullet(memory))
     by_file: dict[str, dict[str, list[bytes]]] = defaultdict(dict)
     for tag, bullets in rest.items():
-        by_file[f"{BY_TAG}/{file_stem(tag.casefold() or 'untagged')}.md"][tag] = bullets
+        by_file[file_for(tag)][tag] = bullets
     files = {name: _document(_BY_TAG_START, by_file[name]) for name in sorted(by_file)}
-    return {**files, SUMMARY: _document(_SUMMARY_START, featured)}, headings
+    return {**files, SUMMARY: _document(_SUMMARY_START, featured)}, headings, by_tag
+
+
+def file_for(tag: str) -> str:
+    return f"{BY_TAG}/{file_stem(tag.casefold() or 'untagged')}.md"
 
 
 def checksum(shown: str) -> str:

@@ -3,6 +3,7 @@
 import random
 import time
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 from pyroaring import BitMap
@@ -24,7 +25,7 @@ from memctl.history.views import view_of
 from memctl.history.write import OpenOperation, operation
 from memctl.model.bundles import Selection, Synced
 from memctl.model.errors import Conflict, MemctlError, NotFound, WrongUsage
-from memctl.model.versions import Head
+from memctl.model.versions import Head, Write
 from memctl.storage import bundles, heads
 from memctl.storage.sqlite import Transaction
 
@@ -39,10 +40,10 @@ class Sync:
         selection: Selection | None,
         all_heads: bool,
         rules: Rules,
-        message: str | None,
+        write: Write,
     ) -> None:
         self._access, self._selection, self._all_heads, self._rules = access, selection, all_heads, rules
-        self._message, self._tally = message, Tally()
+        self._write, self._tally = write, Tally()
         self._top = Site.at(access.caller, given)
         if self._top.repository is None:
             raise NotFound(
@@ -50,8 +51,13 @@ class Sync:
                 hint=f"Clone one there, or start one with `memctl export {given} --commit`.",
             )
         self._git = self._top.repository
+        if all_heads and write.expect:
+            raise WrongUsage("--expect is about one head", hint="Leave it out, or --all-heads.")
 
     def run(self) -> Synced:
+        if self._write.dry_run:
+            with self._top.lock():
+                return self._rehearse()
         self._access.refuse_if_read_only()
         self._access.create()
         with self._top.lock():
@@ -63,16 +69,38 @@ class Sync:
             self._note(None)
         return result
 
-    def _run(self) -> Synced:
+    def _fetched(self) -> tuple[Remote | None, str | None]:
         committing.refuse_if_busy(self._git)
         if not self._top.branch.startswith("refs/heads/"):
             raise Conflict(
                 f"no branch is checked out in {self._git.root}", hint="Go to one with `git switch`."
             )
         remote = Remote.of(self._git, self._top.branch)
-        theirs = remote.fetch() if remote else None
+        return remote, remote.fetch() if remote else None
+
+    def _rehearse(self) -> Synced:
+        """It fetches, and changes nothing else."""
+        (remote, theirs), top = self._fetched(), self._top
+        with operation(self._access, "sync", Write(dry_run=True)) as opened:
+            self._take_local(opened)
+            if theirs and (parted := self._parted_from(theirs)) != theirs:
+                self._take_remote(opened, theirs, parted)
+            exports = self._prepared(opened.tx, theirs)
+        written = [e.site.folder.shown(name) for e in exports for name in exporting.write(e, dry_run=True)]
+        ahead = self._parted_from(theirs) != top.commit or any(
+            (each.files or own_files(each.site.folder)) != own_files(each.site.as_of(theirs))
+            for each in exports
+        )
+        pushed = bool(remote) and ahead
+        return self._result(
+            exports, changed=bool(written) or pushed, files=written, pushed=pushed, dry_run=True
+        )
+
+    def _run(self) -> Synced:
+        remote, theirs = self._fetched()
+        with operation(self._access, "sync") as opened:
+            self._take_local(opened)
         self._top.folder.create()
-        self._take_local()
         for attempt in range(1, _ATTEMPTS + 1):
             exports, commit, around = self._merged_with(theirs)
             refusal = remote.push(commit) if remote and commit != theirs else None
@@ -91,78 +119,83 @@ class Sync:
             self._push_tags(remote, tags, commit)
         else:
             self._access.notice("The repository has no remote, so nothing was pulled or pushed.")
-        counts, pushed = self._tally.counts, bool(remote) and commit != theirs
-        return Synced(
+        pushed = bool(remote) and commit != theirs
+        return self._result(
+            exports,
             changed=bool(written or tags or pushed) or commit != self._top.commit,
             commit=None if commit in (self._top.commit, theirs) else commit,
-            versions=[each.view.label for each in exports],
             tags=tags,
             files=written,
+            pushed=pushed,
+        )
+
+    def _result(self, exports: list[Export], **outcome: Any) -> Synced:
+        counts = self._tally.counts
+        return Synced(
+            versions=[each.view.label for each in exports],
             created=counts["created"],
             updated=counts["updated"],
             removed=counts["removed"],
             conflicts=self._tally.settled,
-            pushed=pushed,
+            **outcome,
         )
 
-    def _take_local(self) -> None:
+    def _parted_from(self, theirs: str | None) -> str | None:
+        local = self._top.commit
+        return self._git.value("merge-base", local, theirs) if local and theirs else None
+
+    def _take_local(self, opened: OpenOperation) -> None:
         """Edits by hand, and whatever git has brought since the last time."""
         top = self._top
         committed = top.as_of(top.commit)
-        with operation(self._access, "sync") as opened:
-            for site, head in self._heads_in(opened, top.folder, committed):
-                stamp = site.folder.stamp()
-                untouched = (
-                    (each.key.branch, each.key.head, each.details.stamp) == (site.branch, head.n, stamp)
-                    for each in bundles.of_folder(opened.tx, site.path)
-                )
-                if not layout.is_bundle(site.folder):
-                    # The folder was deleted, which does not mean that everybody's memories are.
-                    draft = opened.draft(head)
-                    merge_into(
-                        draft, read_contents(site.as_of(top.commit)), Ancestor(), self._rules, self._tally
-                    )
-                    draft.commit()
-                elif not any(untouched):
-                    take_folder(
-                        opened.draft(head),
-                        site,
-                        read_contents(site.folder),
-                        stamp,
-                        self._rules,
-                        self._tally,
-                        None,
-                    )
-
-    def _take_remote(self, theirs: str, parted: str | None) -> None:
-        with operation(self._access, "sync") as opened:
-            tx, since = opened.tx, parted
-            last = bundles.syncs(tx).get(self._top.path) or bundles.Sync(time=self._access.now())
-            # An earlier attempt may have taken in more than git has merged.
-            if (
-                last.merged
-                and last.head == self._head_number(tx)
-                and self._git.is_ancestor(last.merged, theirs)
-            ):
-                since = last.merged if not parted or self._git.is_ancestor(parted, last.merged) else parted
-            for site, head in self._heads_in(opened, self._top.as_of(theirs)):
-                contents, earlier = read_contents(site.as_of(theirs)), site.as_of(since)
-                selection, bodies = contents.meta.selection, bodies_in(earlier)
-                base = bundles.base(tx, site.key(head, selection))
-                if _selection_in(earlier) != selection:
-                    if self._selection is None and _selection_in(site.folder) not in (None, selection):
-                        raise filters_changed(contents.files)
-                    bodies = {key: body for key, body in bodies.items() if key in contents.bodies}
+        if self._write.expect:
+            opened.draft(expect=self._write.expect)
+        for site, head in self._heads_in(opened, top.folder, committed):
+            stamp = site.folder.stamp()
+            untouched = (
+                (each.key.branch, each.key.head, each.details.stamp) == (site.branch, head.n, stamp)
+                for each in bundles.of_folder(opened.tx, site.path)
+            )
+            if not layout.is_bundle(site.folder):
+                # The folder was deleted, which does not mean that everybody's memories are.
                 draft = opened.draft(head)
-                merge_into(
-                    draft,
-                    contents,
-                    Ancestor(bodies, base.past if base else BitMap()),
+                merge_into(draft, read_contents(site.as_of(top.commit)), Ancestor(), self._rules, self._tally)
+                draft.commit()
+            elif not any(untouched):
+                take_folder(
+                    opened.draft(head),
+                    site,
+                    read_contents(site.folder),
+                    stamp,
                     self._rules,
                     self._tally,
+                    None,
                 )
-                draft.commit()
-            bundles.note_sync(tx, self._top.path, replace(last, merged=theirs, head=self._head_number(tx)))
+
+    def _take_remote(self, opened: OpenOperation, theirs: str, parted: str | None) -> None:
+        tx, since = opened.tx, parted
+        last = bundles.syncs(tx).get(self._top.path) or bundles.Sync(time=self._access.now())
+        # An earlier attempt may have taken in more than git has merged.
+        if last.merged and last.head == self._head_number(tx) and self._git.is_ancestor(last.merged, theirs):
+            since = last.merged if not parted or self._git.is_ancestor(parted, last.merged) else parted
+        for site, head in self._heads_in(opened, self._top.as_of(theirs)):
+            contents, earlier = read_contents(site.as_of(theirs)), site.as_of(since)
+            selection, bodies = contents.meta.selection, bodies_in(earlier)
+            base = bundles.base(tx, site.key(head, selection))
+            if _selection_in(earlier) != selection:
+                if self._selection is None and _selection_in(site.folder) not in (None, selection):
+                    raise filters_changed(contents.files)
+                bodies = {key: body for key, body in bodies.items() if key in contents.bodies}
+            draft = opened.draft(head)
+            merge_into(
+                draft,
+                contents,
+                Ancestor(bodies, base.past if base else BitMap()),
+                self._rules,
+                self._tally,
+            )
+            draft.commit()
+        bundles.note_sync(tx, self._top.path, replace(last, merged=theirs, head=self._head_number(tx)))
 
     def _heads_in(self, opened: OpenOperation, *states: layout.Files) -> list[tuple[Site, Head]]:
         """Each bundle that some state of the folder has, with its head."""
@@ -181,10 +214,12 @@ class Sync:
     def _merged_with(self, theirs: str | None) -> tuple[list[Export], str, str | None]:
         """The exports, the commit that holds them, and a tree of that commit's other files if they differ."""
         git, local = self._git, self._top.commit
-        parted = git.value("merge-base", local, theirs) if local and theirs else None
+        parted = self._parted_from(theirs)
         if theirs and parted != theirs:
-            self._take_remote(theirs, parted)
-        exports = self._prepared(theirs)
+            with operation(self._access, "sync") as opened:
+                self._take_remote(opened, theirs, parted)
+        with self._access.reading() as tx:
+            exports = self._prepared(tx, theirs)
         parents = [
             each for each in dict.fromkeys((local, theirs)) if each and (each != parted or local == theirs)
         ]
@@ -200,7 +235,7 @@ class Sync:
             states = (
                 (each.site.as_of(parents[-1] if parents else None), each.site.as_of(tree)) for each in exports
             )
-            subject = self._message or committing.subject_for(committing.what_changed(states))
+            subject = self._write.message or committing.subject_for(committing.what_changed(states))
             commit = commit_tree(
                 git, tree, parents, committing.commit_message(subject, (each.view for each in exports))
             )
@@ -212,15 +247,16 @@ class Sync:
         self._move_other_files(around, "--dry-run")
         return exports, commit, around
 
-    def _prepared(self, theirs: str | None) -> list[Export]:
+    def _prepared(self, tx: Transaction, theirs: str | None) -> list[Export]:
         access, top, exports = self._access, self._top, []
-        with access.reading() as tx:
-            for head in heads.existing(tx) if self._all_heads else [current_head(access, tx)]:
-                site, view = top.of_head(head) if self._all_heads else top, view_of(tx, head)
-                states: tuple[layout.Files, ...] = (site.folder, site.as_of(theirs), site.as_of(top.commit))
-                files = next(filter(layout.is_bundle, states), site.folder)
-                selection = selection_for(tx, site, view, self._selection, files)
-                exports.append(exporting.prepared(access, tx, site, view, selection, force=False))
+        for head in heads.existing(tx) if self._all_heads else [current_head(access, tx)]:
+            site, view = top.of_head(head) if self._all_heads else top, view_of(tx, head)
+            states: tuple[layout.Files, ...] = (site.folder, site.as_of(theirs), site.as_of(top.commit))
+            files = next(filter(layout.is_bundle, states), site.folder)
+            selection = selection_for(tx, site, view, self._selection, files)
+            exports.append(
+                exporting.prepared(access, tx, site, view, selection, force=False, merged=states[1:])
+            )
         return exports
 
     def _check_out(self, exports: list[Export], commit: str, around: str | None) -> list[str]:

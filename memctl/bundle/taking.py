@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 from pyroaring import BitMap
 
+from memctl.bundle import old_copies
 from memctl.bundle.ancestor import Ancestor, ancestor_of, before_undone_import
 from memctl.bundle.briefs import type_of
 from memctl.bundle.contents import Contents
@@ -14,6 +15,7 @@ from memctl.bundle.incoming import Incoming, Rules
 from memctl.bundle.site import Site
 from memctl.history.draft import Draft
 from memctl.history.names import add_head
+from memctl.history.tangles import untangle
 from memctl.history.views import View
 from memctl.history.write import OpenOperation
 from memctl.model.conflicts import MergeConflict
@@ -48,6 +50,13 @@ def take_folder(
         draft.access.notice(
             f"First import of {site.folder.shown()} for this head, filter and branch: nothing is removed."
         )
+    if recorded and not rules.overwrite and old_copies.is_old_copy(site, recorded.details.marks):
+        draft.access.notice(
+            f"{site.folder.shown()} holds an older export, so nothing is removed or set back. "
+            "To go back to it, import it with --overwrite."
+        )
+        merge_into(draft, contents, Ancestor(aliases=recorded.details.aliases), rules, tally)
+        return draft.commit(message)
     incoming = merge_into(draft, contents, ancestor_of(tx, site, base, contents), rules, tally)
     after = draft.commit(message)
     held = _revisions_of(draft, incoming, base)
@@ -57,6 +66,7 @@ def take_folder(
         details = replace(
             details, time=draft.now, stamp=stamp, commit=site.commit, intact=False, aliases=incoming.aliases
         )
+        details = replace(details, marks=old_copies.after_import(details.marks, contents))
         details = replace(details, imported=after.version.n) if moved else details
         bundles.save(tx, Base(key, held, held | base.past if base else held, details))
     return after
@@ -76,6 +86,10 @@ def merge_into(draft: Draft, contents: Contents, ancestor: Ancestor, rules: Rule
             did = "removed" if item is None else "updated" if key in incoming.before else "created"
             counts[did if type_of(key) == "memory" else f"{type_of(key)}s"] += 1
             advance(1)
+    settle = replace(rules.settle, side=rules.settle.side or "theirs") if rules.both else rules.settle
+    tally.settled += [
+        each.id for each in untangle(draft, incoming.before.values(), incoming.after.values(), settle)
+    ]
     for reason, places in incoming.skipped_at.items():
         tally.skipped_at[reason] += places
         counts["skipped"] += len(places)

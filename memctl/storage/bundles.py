@@ -40,6 +40,8 @@ class Details(Struct, frozen=True, kw_only=True):
     """The version that an import made since then."""
     aliases: dict[str, str] = {}
     """The head's id for a memory that the bundle has under another."""
+    marks: tuple[str, ...] = ()
+    """Stand for the exports that the folder has held, oldest first."""
 
 
 class Base(Struct, frozen=True):

@@ -357,3 +357,10 @@ def test_edges_and_pages_of_other_users_are_left_out(ann):
     ann.export("--user", "ann")
     written = b"".join(files_in(ann.bundle).values())
     assert b"bob" not in written and b'"src":"ann"' in written and b"title: ann" in written
+
+
+def test_the_folder_that_a_renamed_head_leaves_behind_is_named(ann):
+    ann.run("head", "new", "old")
+    assert "no head" not in ann.run("export", "memory", "--all-heads").err
+    ann.run("head", "rename", "old", "new")
+    assert "memory/old belongs to no head" in ann.run("export", "memory", "--all-heads").err

@@ -177,3 +177,59 @@ def test_it_needs_a_repository_and_a_branch(ann):
     assert "no remote" in ann.run("sync", "memory").err
     ann.git("checkout", "--detach")
     ann.fails(4, "sync", "memory")
+
+
+@pytest.mark.parametrize(
+    ("only", "change"),
+    [
+        (["--tag", "team"], ["--tag", "secret-label"]),
+        (["--min-importance", "0.5"], ["--importance", "0.1"]),
+        (["--user", "ann"], ["--user", "secret-label"]),
+    ],
+)
+def test_a_memory_that_leaves_the_filter_stays_in_the_other_stores(ann, bob, person, team, only, change):
+    leaving, forgotten = (ann.remember(text, "--tag", "team", "--user", "ann") for text in ("leaves", "goes"))
+    ann.sync(*only)
+    bob.sync()
+    ann.run("edit", leaving, *change)
+    ann.run("forget", forgotten)
+    ann.sync()
+    newcomer = person("cy")
+    newcomer.git("clone", team, ".")
+    newcomer.remember("new", "--tag", "team", "--user", "ann")
+    for who in (newcomer, bob, ann):
+        who.sync()
+        assert who.exported() == ["new"] and "secret-label" not in who.read("meta.json")
+    assert ann.texts() == bob.texts() == ["leaves", "new"] and ann.json("check", "memory")["ok"]
+    ann.run("edit", leaving, "--tag", "team", "--user", "ann", "--importance", "0.5")
+    for who in (ann, bob):
+        who.sync()
+    assert ann.json("show", leaving) == bob.json("show", leaving) and bob.exported() == ["leaves", "new"]
+
+
+def test_two_stores_that_correct_in_opposite_ways_hide_neither_memory(ann, bob, team):
+    one, other = ann.remember("one"), ann.remember("other")
+    for who in (ann, bob):
+        who.sync()
+    ann.run("edit", one, "--supersedes", other)
+    bob.run("edit", other, "--supersedes", one)
+    ann.sync()
+    bob.fails(4, "sync", "memory")
+    for who in (bob, ann):
+        who.sync("--both")
+        assert who.texts() == ["one"]
+
+
+def test_a_dry_run_tells_what_would_come_and_go_and_changes_nothing(ann, bob, synced):
+    assert not bob.sync("--dry-run")["changed"]
+    ann.remember("Ann's")
+    ann.sync()
+    coming = bob.sync("--dry-run")
+    assert (coming["created"], coming["pushed"]) == (1, False)
+    bob.append("MEMORY.md", "- Bob's")
+    before = state_of(bob), bob.json("op", "log")
+    both = bob.sync("--dry-run")
+    assert (both["created"], both["pushed"]) == (2, True)
+    bob.fails(4, "sync", "memory", "--expect", "v0")
+    assert (state_of(bob), bob.json("op", "log")) == before
+    assert bob.sync("--expect", "v1")["created"] == 2

@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 
@@ -236,3 +237,64 @@ def test_what_was_purged_does_not_come_back_and_leaves_the_bundle(ann):
     assert ann.take("--revive") == (0, 0, 0)
     ann.export()
     assert ann.exported() == START[1:]
+
+
+def test_bullets_in_the_files_by_tag_can_be_edited_moved_and_deleted(ann):
+    for text in ("edit me", "move me", "delete me"):
+        ann.remember(text, "--tag", "soon", "--ttl", "30d", "--external-id", text[:4])
+    ann.export()
+    name = "by-tag/soon.md"
+    moved = next(line for line in ann.read(name).split("\n") if "move me" in line)
+    ann.change(name, "edit me", "edited")
+    for words in ("move me", "delete me"):
+        ann.delete_line(name, words)
+    ann.append(name, f"## later\n{moved}")
+    ann.fails(4, "export", "memory")
+    assert ann.take() == (0, 2, 1)
+    assert ann.texts() == [*START, "edited", "move me"] and ann.json("show", "move")["tags"] == ["later"]
+    ann.export()
+    shutil.rmtree(ann.bundle / "by-tag")
+    assert ann.take() == (0, 0, 0)
+
+
+def test_an_export_that_stops_while_a_bullet_changes_files_deletes_nothing(ann, monkeypatch):
+    from memctl.bundle import folder
+
+    moving, _ = (ann.remember(text, "--tag", "a", "--ttl", "30d") for text in ("moves", "stays"))
+    ann.export()
+    ann.run("edit", moving, "--tag", "b")
+    write = folder.write_atomically
+
+    def until_b(path, data):
+        if path.name == "b.md":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, data)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(folder, "write_atomically", until_b)
+        ann.fails(6, "export", "memory")
+    assert ann.take() == (0, 0, 0)
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_an_older_export_copied_over_the_folder_erases_nothing_unless_asked(ann, bob, in_git):
+    flags = ["--commit"] * in_git
+    if not in_git:
+        shutil.rmtree(ann.cwd / ".git")
+        ann.export()
+    shutil.copytree(ann.bundle, ann.cwd / "old")
+    bob.run("import", ann.bundle)
+    ann.remember("newer", "--ttl", "30d")
+    ann.run("edit", "standup", "Standup is at 10:30")
+    ann.run("forget", "alice")
+    ann.export(*flags)
+    bob.run("import", ann.bundle)
+    newest = ann.texts()
+    shutil.copytree(ann.cwd / "old", ann.bundle, dirs_exist_ok=True)
+    for who in (ann, bob, ann):
+        assert "older export" in who.run("import", ann.bundle).err
+        assert who.texts() == newest
+    bob.run("import", ann.bundle, "--overwrite")
+    assert bob.texts() == START
+    ann.export(*flags)
+    assert ann.exported() == newest
