@@ -1,6 +1,7 @@
 """Inverting an operation, as a new operation."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from memctl.access import Access
 from memctl.history.diff import outcome
@@ -18,6 +19,7 @@ from memctl.storage import heads, operations, versions
 from memctl.storage.sqlite import Transaction
 
 IN_PERSON = ("cli", "python", "console")
+_THROUGH_AGENTS = ("hook", "mcp")
 _NAME_ANOTHER = "Name another operation from `memctl op log`."
 
 
@@ -31,8 +33,22 @@ def last_own(access: Access, tx: Transaction) -> Operation:
             and not _steps_back(tx, recorded)
             and not undone_by(tx, recorded)
         ):
+            if caller.via in IN_PERSON:
+                _mention_agents(access, tx, recorded)
             return recorded
     raise NotFound(f"{caller.author} has no operation left to undo", hint=_NAME_ANOTHER)
+
+
+def _mention_agents(access: Access, tx: Transaction, own: Operation) -> None:
+    """Whoever has just seen an agent write may have meant that."""
+    by_agents = operations.newest_first(tx, author=access.caller.author, vias=_THROUGH_AGENTS)
+    for later in takewhile(lambda each: each.n > own.n, by_agents):
+        if not (later.undoes or undone_by(tx, later)):
+            access.notice(
+                f"Passed over a later {later.kind} through {later.via}; "
+                f"`memctl undo {later.n}` takes that back."
+            )
+            return
 
 
 def undone_by(tx: Transaction, recorded: Operation) -> int | None:

@@ -132,6 +132,14 @@ def test_undo_passes_over_diary_lines(memctl, agent):
     assert memctl.texts() == [] and memctl.texts("--head", "main-diary")
 
 
+def test_undo_names_a_later_write_by_a_hook_that_it_passes_over(memctl, agent):
+    memctl.remember(DEPLOYS)
+    agent.turn("remember: Standup is at 09:00", "Noted.")
+    number = next(each["id"] for each in memctl.json("op", "log")["operations"] if each["kind"] == "remember")
+    assert f"`memctl undo {number}`" in memctl.run("undo").err
+    assert memctl.texts() == ["Standup is at 09:00"]
+
+
 def test_a_paused_project_is_left_alone(person, memctl, agent_on):
     memctl.remember(DEPLOYS)
     person.run("pause")
