@@ -137,3 +137,10 @@ def test_the_scale_benchmark_has_every_command():
     lines = "".join((every_command.QUICK, every_command.WHOLE_STORE, every_command.LAST)).splitlines()
     timed = [f"memctl {line} " for line in (*lines, *every_command.ELSEWHERE)]
     assert [path for path in EVERY_COMMAND if not any(line.startswith(f"{path} ") for line in timed)] == []
+
+
+def test_the_author_is_the_account_where_no_variable_names_it(memctl):
+    pwd = pytest.importorskip("pwd")
+    bare = memctl.using(LOGNAME="", USER="", USERNAME="")
+    bare.run("head", "new", "work")
+    assert bare.json("op", "log")["operations"][0]["author"] == pwd.getpwuid(os.getuid()).pw_name

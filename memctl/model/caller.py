@@ -4,8 +4,10 @@ The resident process serves many callers, so nothing below the interfaces reads 
 environment, folder, time zone or streams. It asks the caller.
 """
 
+import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -33,7 +35,18 @@ class Listener:
 
 def author_in(env: dict[str, str]) -> str:
     """Who a write is recorded as coming from."""
-    return next(filter(None, map(env.get, ("MEMCTL_AUTHOR", "LOGNAME", "USER", "USERNAME"))), "unknown")
+    named = filter(None, map(env.get, ("MEMCTL_AUTHOR", "LOGNAME", "USER", "USERNAME")))
+    return next(named, None) or _account_name()
+
+
+def _account_name() -> str:
+    """For containers and bare environments. A resident process runs under its callers' account."""
+    if sys.platform != "win32":
+        import pwd
+
+        with suppress(KeyError):
+            return pwd.getpwuid(os.getuid()).pw_name
+    return "unknown"
 
 
 class Caller(Struct, frozen=True, kw_only=True):
