@@ -19,6 +19,9 @@ from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Head, Move, Operati
 from memctl.storage import heads, operations, versions
 from memctl.storage.transaction import Lane, Transaction
 
+# These put no news into a head, so it does not matter whether recall reads it.
+_TAKING_OUT = ("rewind", "purge")
+
 
 class OpenOperation:
     """An operation under way."""
@@ -95,7 +98,7 @@ def operation(
         if opened.moves or opened.undoes:
             session = session_of(access)
             operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes, session)
-        if not write.dry_run and access.caller.via != "sleep":
+        if not write.dry_run and access.caller.via != "sleep" and kind not in _TAKING_OUT:
             for written in {int(move.key) for move in opened.moves if move.subject == HEAD_VERSION}:
                 if heads.name_of(tx, written):
                     notice_if_unmounted(access, tx, heads.get(tx, written))

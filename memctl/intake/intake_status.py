@@ -13,6 +13,12 @@ def status_notes(access: Access, tx: Transaction) -> Iterator[Note]:
     chosen = targets_in(access, tx, access.caller.cwd)[1] if intake_queue.anyone_has_chosen(tx) else []
     if names := [name for each in chosen if (name := heads.name_of(tx, each.head))]:
         yield Note("intake", f"Automatic intake into {', '.join(names)}.")
+    elif chosen:
+        yield Note(
+            "intake",
+            "Automatic intake has stopped: its head was deleted. See `memctl intake auto --help`.",
+            True,
+        )
     if waiting := reviews.count(tx):
         yield Note("intake", f"Waiting for review: {waiting:,}. See `memctl intake review`.", True)
     if failed := intakes.unfinished(tx, ("conflict", "failed")):

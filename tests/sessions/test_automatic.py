@@ -137,3 +137,10 @@ def test_the_position_waits_for_a_failed_target_until_it_is_abandoned(memctl, bo
     memctl.run("intake", "abandon", "--target", "main")
     memctl.run("intake", "auto", "run", "--now")
     assert (memctl.texts(), memctl.texts("--head", "notes")) == (["I prefer tabs"], [])
+
+
+def test_status_says_when_the_only_target_was_deleted(memctl):
+    memctl.run("head", "new", "team")
+    memctl.run("intake", "auto", "on", "--targets", "team")
+    memctl.run("head", "delete", "team")
+    assert "Automatic intake has stopped" in memctl.run("status").out

@@ -127,7 +127,9 @@ def _conclusion(report: SleepReport) -> Line:
     if report.failed():
         return "Nothing was applied, because the result fails the tests.", "red"
     if report.applied:
-        return ["Now at ", (", ".join(report.versions), "bold"), ". `memctl audit revert N` takes one back."]
+        decided = any(each.kind not in ("contradict", "budget") for each in report.findings)
+        what = ". `memctl audit revert N` takes one back." if decided else ", with its pages refreshed."
+        return ["Now at ", (", ".join(report.versions), "bold"), what]
     if changes := sum(each.kind not in ("contradict", "budget") for each in report.findings):
         return f"Nothing was changed. --apply makes {counted(changes, 'change')}."
-    return "Nothing to clean up."
+    return "Nothing was changed." if report.findings else "Nothing to clean up."
