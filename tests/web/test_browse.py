@@ -11,7 +11,7 @@ import pytest
 import memctl as package
 from memctl import Client, Filter
 from memctl.api.remote.catalogue import OPERATIONS
-from memctl.model.errors import Conflict, Forbidden
+from memctl.model.errors import Conflict, Forbidden, NotFound
 from memctl.model.markdown_tree import markdown_tree
 from tests.serving import store_of
 
@@ -63,6 +63,7 @@ def test_labels_are_those_of_the_head_and_of_the_caller(client):
         {"chat": None},
     )
     assert client.for_user("bob").browse.labels().tags == ["plans"]
+    assert client.for_user("bob").browse.changes("main", "main@v0").total == 1
     assert client.browse.timeline(Filter(tags=("gone",)), forgotten=True).total == 1
 
 
@@ -85,6 +86,8 @@ def test_a_purged_memory_shows_in_no_story_or_change(offline, client):
     client.memories.edit(memory, "The zebra crossing is closed")
     offline.run("purge", memory, "--yes")
     assert [client.browse.changes(f"main@v{n}").items for n in (1, 2)] == [[], []]
+    with pytest.raises(NotFound):
+        client.browse.story(memory)
 
 
 def test_one_suggestion_is_accepted_without_the_others_and_only_while_it_holds(offline, client):
