@@ -1,13 +1,18 @@
-"""Which selection an export uses: a folder keeps its own until it is given another."""
+"""Which head and selection an export uses: a folder keeps its own until it is given others."""
+
+from shlex import quote
 
 from msgspec.structs import replace
 
+from memctl.access import Access
 from memctl.bundle import layout
 from memctl.bundle.site import Site
+from memctl.history.selection import existing_head, project_head
 from memctl.history.views import View
 from memctl.model import limits
 from memctl.model.bundles import WHOLE, Selection
 from memctl.model.errors import BadInput, Conflict
+from memctl.model.versions import Head
 from memctl.storage import bundles, facets
 from memctl.storage.sqlite import Transaction
 
@@ -18,6 +23,24 @@ def normalised(selection: Selection) -> Selection:
     for label in filter(None, (selection.user, selection.agent, *selection.tags)):
         limits.check_text(label, "the filter", limits.LABEL_BYTES)
     return replace(selection, tags=tuple(sorted({tag.strip().casefold() for tag in selection.tags})))
+
+
+def refuse_other_head(access: Access, tx: Transaction, site: Site, head: Head) -> None:
+    """The current head depends on where a command runs, and must not be published in another's place."""
+    if access.caller.head:
+        return
+    used = [each.key.head for each in bundles.of_folder(tx, site.path) if each.key.branch == site.branch]
+    if head.n in used:
+        return
+    if used and layout.is_bundle(site.folder):
+        usual = next(filter(None, (existing_head(tx, n) for n in used)), None)
+    else:
+        usual = project_head(access.changed(cwd=str(site.repository.root)), tx) if site.repository else None
+    if usual and usual.n != head.n:
+        raise Conflict(
+            f"{site.folder.shown()} goes with the head {usual.name}, and the current head is {head.name}",
+            hint=f"Say which is meant: --head {quote(usual.name)} or --head {quote(head.name)}.",
+        )
 
 
 def selection_for(

@@ -11,7 +11,7 @@ from pyroaring import AbstractBitMap
 from memctl.access import Access
 from memctl.bundle import committing, exporting, layout
 from memctl.bundle.briefs import item_of
-from memctl.bundle.choosing import normalised, selection_for
+from memctl.bundle.choosing import normalised, refuse_other_head, selection_for
 from memctl.bundle.exporting import Export
 from memctl.bundle.folder import Folder
 from memctl.bundle.git_tags import make_tags
@@ -137,6 +137,8 @@ def _prepared(access: Access, top: Site, request: Request) -> list[Export]:
                 )
         else:
             chosen = [(top, resolve(access, tx, request.at))]
+            if not (request.at or request.force):
+                refuse_other_head(access, tx, top, chosen[0][1].head)
         return [
             exporting.prepared(
                 access,

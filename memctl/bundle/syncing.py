@@ -11,7 +11,7 @@ from pyroaring import BitMap
 from memctl.access import Access
 from memctl.bundle import committing, exporting, layout
 from memctl.bundle.ancestor import Ancestor
-from memctl.bundle.choosing import filters_changed, selection_for
+from memctl.bundle.choosing import filters_changed, refuse_other_head, selection_for
 from memctl.bundle.contents import bodies_in, read_contents
 from memctl.bundle.exporting import Export
 from memctl.bundle.git_tags import make_tags
@@ -148,6 +148,8 @@ class Sync:
         """Edits by hand, and whatever git has brought since the last time."""
         top = self._top
         committed = top.as_of(top.commit)
+        if not self._all_heads:
+            refuse_other_head(self._access, opened.tx, top, current_head(self._access, opened.tx))
         if self._write.expect:
             opened.draft(expect=self._write.expect)
         for site, head in self._heads_in(opened, top.folder, committed):

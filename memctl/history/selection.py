@@ -96,6 +96,13 @@ def current_head(access: Access, tx: Transaction) -> Head:
     return head_named(tx, access.caller.head) if access.caller.head else _current(choices(access, tx))
 
 
+def project_head(access: Access, tx: Transaction) -> Head | None:
+    """The current head, if it is a project that chose it."""
+    chosen = choices(access, tx)
+    place = next((each for each in chosen.places if chosen.value(selections.CURRENT, each)), None)
+    return chosen.head() if place and place.scope == "project" else None
+
+
 def _current(chosen: Choices) -> Head:
     head = chosen.head()
     if head is None:

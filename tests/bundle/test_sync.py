@@ -233,3 +233,17 @@ def test_a_dry_run_tells_what_would_come_and_go_and_changes_nothing(ann, bob, sy
     bob.fails(4, "sync", "memory", "--expect", "v0")
     assert (state_of(bob), bob.json("op", "log")) == before
     assert bob.sync("--expect", "v1")["created"] == 2
+
+
+def test_running_it_from_outside_the_project_publishes_no_other_head(ann, team, tmp_path):
+    ann.remember("private")
+    ann.run("init", "shop")
+    ann.remember("shared")
+    cron = ann.using(cwd=tmp_path / "outside")
+    for _ in ("before the first sync", "after it"):
+        for command in ("sync", "export"):
+            assert "--head shop" in cron.fails(4, command, ann.bundle)
+        cron.run("sync", ann.bundle, "--head", "shop")
+        assert ann.exported() == ["shared"] and cron.texts() == ["private"]
+    cron.run("export", ann.bundle, "--head", "main")
+    assert ann.exported() == ["private"]
