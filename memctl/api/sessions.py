@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from memctl.api.group import Group
 from memctl.history.resolve import resolve
+from memctl.history.views import view_of
 from memctl.history.write import operation
 from memctl.model.credentials import redact
 from memctl.model.errors import NotFound, WrongUsage
@@ -21,7 +22,7 @@ from memctl.sessions.forgotten import Forgotten
 from memctl.sessions.search import TurnHit, search_turns
 from memctl.sessions.window import Window, summarize_if_due, window
 from memctl.settings.session import SessionSettings
-from memctl.storage import sessions, turns
+from memctl.storage import facets, heads, sessions, turns
 
 
 class Conversation(Struct, frozen=True):
@@ -157,3 +158,9 @@ class Sessions(Group):
             found = log.session_named(tx, session)
             log.delete(tx, found.id)
         return found
+
+    def heads_with_memories(self, session: str) -> builtins.list[str]:
+        """The heads that hold memories of the session with this whole id."""
+        with self._access.reading() as tx:
+            made = facets.lookup(tx, "session", session)
+            return [head.name for head in heads.existing(tx) if view_of(tx, head).live.intersect(made)]

@@ -98,7 +98,7 @@ def operation(
         if opened.moves or opened.undoes:
             session = session_of(access)
             operations.add(tx, kind, access.caller, access.now(), opened.moves, opened.undoes, session)
-        if not write.dry_run and access.caller.via != "sleep" and kind not in _TAKING_OUT:
+        if not write.dry_run and access.caller.via not in ("sleep", "diary") and kind not in _TAKING_OUT:
             for written in {int(move.key) for move in opened.moves if move.subject == HEAD_VERSION}:
                 if heads.name_of(tx, written):
                     notice_if_unmounted(access, tx, heads.get(tx, written))

@@ -7,6 +7,7 @@ from memctl.history import memories
 from memctl.history.names import add_head
 from memctl.history.selection import current_head, existing_head
 from memctl.history.write import OpenOperation, operation
+from memctl.model.encoding import fingerprint
 from memctl.model.escaping import shortened
 from memctl.model.fields import Given, new_memory
 from memctl.model.hooks import HookEvent
@@ -127,8 +128,12 @@ def _note_in_diary(
     parts = (
         shortened(" ".join(t.split()), _DIARY_CHARACTERS) for t in (exchange.prompt, exchange.reply) if t
     )
+    text = " → ".join(parts)
     given: Given = {
-        "text": " → ".join(parts),
+        "text": text,
+        # So that the same exchange in another session is the same line.
+        "external_id": f"diary-{fingerprint(text, exchange.agent)[:16]}",
+        "session": exchange.session,
         "kind": "episodic",
         "importance": 0.2,
         "captured": True,

@@ -140,6 +140,14 @@ def test_undo_names_a_later_write_by_a_hook_that_it_passes_over(memctl, agent):
     assert memctl.texts() == ["Standup is at 09:00"]
 
 
+def test_deleting_a_session_names_the_command_that_clears_its_diary_lines(memctl, agent):
+    agent.turn("please rename the billing module", "Renamed it to invoices.")
+    advice = memctl.run("session", "delete", "s1", "--yes").out.split("`")[1]
+    assert memctl.texts("--head", "main-diary")
+    memctl.run(*advice.split()[1:], "--yes")
+    assert memctl.texts("--head", "main-diary") == []
+
+
 def test_a_paused_project_is_left_alone(person, memctl, agent_on):
     memctl.remember(DEPLOYS)
     person.run("pause")

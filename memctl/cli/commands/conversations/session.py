@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from shlex import join
 from typing import TYPE_CHECKING
 
 import click
@@ -128,11 +129,13 @@ def delete(app: App, session_id: str, yes: bool) -> None:
         found = app.store.sessions.delete(session_id, dry_run=True)
         app.confirm(f"Erase {counted(found.turns, 'turn')} for good?", [_heading(app, found)])
     found = app.store.sessions.delete(session_id)
+    heads = app.store.sessions.heads_with_memories(found.id)
+    commands = (join(["memctl", "forget", "--session", found.id, "--head", head]) for head in heads)
     app.show(
-        {"session": found.id, "erased": found.turns},
+        {"session": found.id, "erased": found.turns, "heads_with_memories": heads},
         [
             f"Erased {counted(found.turns, 'turn')} of {found.id}.",
-            f"Memories made from them stay until `memctl forget --session {found.id}`.",
+            *(f"Memories made from them stay until `{each}`." for each in commands),
         ],
     )
 

@@ -12,5 +12,5 @@ from memctl.model.versions import Write
 def move(app: App, words: tuple[str, ...], to: str | None, force: bool, write: Write) -> None:
     """Move memories from the current head to HEAD. They keep their ids, and one `undo` moves them back."""
     outcome = app.store.memories.move(*ids_and_head(words, to), force=force, write=write)
-    taken = [] if write.dry_run else [f"Taken out in {outcome.source}"]
-    app.show(outcome, [*outcome_lines(outcome), *taken])
+    taken = f"Would be taken out of {outcome.source}" if write.dry_run else f"Taken out in {outcome.source}"
+    app.show(outcome, [*outcome_lines(outcome), taken])
