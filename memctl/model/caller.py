@@ -36,7 +36,7 @@ class Listener:
 def author_in(env: dict[str, str]) -> str:
     """Who a write is recorded as coming from."""
     named = filter(None, map(env.get, ("MEMCTL_AUTHOR", "LOGNAME", "USER", "USERNAME")))
-    return next(named, None) or _account_name()
+    return (next(named, None) or _account_name()).encode(errors="backslashreplace").decode()
 
 
 def _account_name() -> str:

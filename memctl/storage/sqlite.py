@@ -1,10 +1,12 @@
 """The SQLite engine: opening, locking, transactions and its errors."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 from weakref import WeakSet
 
 import apsw
@@ -14,6 +16,8 @@ from memctl.model.errors import MemctlError, StoreBusy, StoreUnavailable
 from memctl.storage.transaction import WAIT_SECONDS as WAIT_SECONDS
 from memctl.storage.transaction import Row as Row
 from memctl.storage.transaction import Transaction as Transaction
+
+IN_MEMORY = ":memory:"
 
 
 class StoreDamaged(StoreUnavailable):
@@ -76,7 +80,7 @@ class SqliteTransaction(Transaction):
         return self.latest_revision()
 
     def stored_bytes(self) -> int:
-        if not self.connection.filename:
+        if self.value("SELECT file = '' FROM pragma_database_list WHERE name = 'main'"):
             return 0
         return int(self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
 
@@ -102,11 +106,13 @@ def connect(
     path: str, key: bytes | None, *, create: bool = False, frozen: bool = False, authenticate: bool = True
 ) -> apsw.Connection:
     """A `frozen` file is read with no lock or journal. Without `authenticate`, a damaged page is no error."""
+    # Only a URI can spell a path that is not UTF-8.
+    uri = path if path == IN_MEMORY else f"file:{quote(os.fsencode(path), safe='')}"
     if frozen:
-        path, flags = f"{Path(path).as_uri()}?immutable=1", apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+        uri, flags = f"{uri}?immutable=1", apsw.SQLITE_OPEN_READONLY
     else:
         flags = apsw.SQLITE_OPEN_READWRITE | (apsw.SQLITE_OPEN_CREATE if create else 0)
-    connection = apsw.Connection(path, flags=flags)
+    connection = apsw.Connection(uri, flags=flags | apsw.SQLITE_OPEN_URI)
     connection.set_busy_timeout(int(WAIT_SECONDS * 1000))
     if key:
         connection.pragma("cipher", "sqlcipher")

@@ -201,7 +201,7 @@ def place_store(places: Places, key: bytes, fill: Callable[[apsw.Connection], No
 @contextmanager
 def empty_store(fill: Fill) -> Iterator[SqliteTransaction]:
     """A store as it is before its first write, in memory, so that reading creates nothing."""
-    with closing(sqlite.connect(":memory:", None, create=True)) as connection:
+    with closing(sqlite.connect(sqlite.IN_MEMORY, None, create=True)) as connection:
         _set_up(connection, fill)
         with sqlite.transaction(connection, write=True) as tx:
             yield tx
