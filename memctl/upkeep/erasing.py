@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from memctl.access import Access
+from memctl.model.errors import StoreBusy, StoreUnavailable
 from memctl.storage import copying, sqlite, sqlite_files
 from memctl.storage.care import Erasure, cares
 from memctl.storage.checking import UNSCRUBBED
@@ -25,10 +26,18 @@ def scrub(access: Access) -> None:
     """Rewrite the file, and note that the purges made before then are complete."""
     with access.reading() as tx:
         pending, size = tx.meta(UNSCRUBBED), tx.stored_bytes()
-    if access.database.is_local and size > LARGEST_IN_MEMORY:
-        _rewrite_through_a_file(access)
-    else:
-        access.database.scrub(access.keys, purged=bool(pending))
+    try:
+        if access.database.is_local and size > LARGEST_IN_MEMORY:
+            _rewrite_through_a_file(access)
+        else:
+            access.database.scrub(access.keys, purged=bool(pending))
+    except StoreBusy:
+        raise
+    except StoreUnavailable as error:
+        raise StoreUnavailable(
+            f"the change is made, but erased text may linger in old pages: {error.message}",
+            hint="Put that right, then run `memctl fsck --repair`.",
+        ) from error
     if pending:
         with access.writing() as tx:
             if tx.meta(UNSCRUBBED) == pending:

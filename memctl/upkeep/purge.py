@@ -11,6 +11,7 @@ from memctl.access import Access
 from memctl.history.lookup import memory_named
 from memctl.history.views import view_of
 from memctl.history.write import OpenOperation, operation
+from memctl.model.errors import NotFound
 from memctl.model.items import Edge, Item, Memory, Page
 from memctl.model.terms import index_terms
 from memctl.model.turns import SUMMARY_KIND
@@ -47,6 +48,18 @@ class Purged(Struct, frozen=True, kw_only=True):
 
 
 def purge(access: Access, given_ids: Sequence[str], *, dry_run: bool) -> Purged:
+    try:
+        return _purge(access, given_ids, dry_run=dry_run)
+    except NotFound:
+        # Whoever repeats a purge that was cut short is told that the memory is gone, so it must be.
+        with access.reading() as tx:
+            cut_short = tx.meta(UNSCRUBBED)
+        if cut_short and not access.caller.read_only:
+            scrub(access)
+        raise
+
+
+def _purge(access: Access, given_ids: Sequence[str], *, dry_run: bool) -> Purged:
     with operation(access, "purge", Write(dry_run=dry_run), lane=Lane.ALONE) as opened:
         tx = opened.tx
         ids, erasure, related = _reach(tx, given_ids)
