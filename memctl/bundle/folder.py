@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from memctl.bundle.layout import SUBFOLDERS, TOP_FILES, is_markdown
+from memctl.bundle.layout import PAGES, SUBFOLDERS, TOP_FILES, is_markdown
+from memctl.model import limits
 from memctl.model.encoding import fingerprint
 from memctl.model.errors import BadInput, StoreUnavailable
 from memctl.storage.files import write_atomically
@@ -29,8 +30,10 @@ class Folder:
     def read(self, name: str) -> bytes | None:
         path = self._checked(name)
         with self._reading(name):
-            if not stat.S_ISREG(path.stat().st_mode):
+            if not stat.S_ISREG((found := path.stat()).st_mode):
                 raise BadInput(f"{self.shown(name)} is not a file", hint="Move it out of the way.")
+            if found.st_size > limits.MEMORIES_LINE_BYTES:
+                self._check_limits(name, path)
             return path.read_bytes()
         return None
 
@@ -86,6 +89,16 @@ class Folder:
             for subfolder in ("", *SUBFOLDERS):
                 for partial in self._checked(subfolder).glob(f".*.{'[0-9a-f]' * 8}.partial"):
                     partial.unlink()
+
+    def _check_limits(self, name: str, path: Path) -> None:
+        """Before a large file is read whole."""
+        if name.startswith(f"{PAGES}/"):
+            raise limits.too_long("the page", limits.PAGE_BYTES).at(self.shown(name))
+        longest = limits.MEMORIES_LINE_BYTES
+        with path.open("rb") as file:
+            for number, line in enumerate(iter(lambda: file.readline(longest + 2), b""), 1):
+                if len(line.rstrip(b"\r\n")) > longest:
+                    raise limits.too_long("the line", longest).at(f"{self.shown(name)}:{number}")
 
     def _checked(self, name: str) -> Path:
         path = self.path
