@@ -12,12 +12,17 @@ PIPE_CLOSED = 141
 def main() -> None:
     try:
         code = _run(sys.argv[1:])
-        for stream in filter(None, (sys.stdout, sys.stderr)):
+        # An error has been flushed already, and may be that the output cannot be.
+        for stream in filter(None, (sys.stdout, sys.stderr) if code < 2 else ()):
             stream.flush()
     except KeyboardInterrupt:
         code = INTERRUPTED
     except BrokenPipeError:
         code = PIPE_CLOSED
+    except OSError as error:
+        from memctl.cli.main import report_here
+
+        code = report_here(error, sys.argv[1:])
     # Everything is closed by now, and taking the interpreter apart would take longer than a recall.
     os._exit(code)
 

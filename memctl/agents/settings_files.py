@@ -13,7 +13,7 @@ from msgspec import Struct
 from tomlkit.exceptions import TOMLKitError
 
 from memctl.agents import jsonc
-from memctl.model.errors import BadInput, Conflict
+from memctl.model.errors import BadInput, Conflict, unwritable
 from memctl.storage.files import write_atomically
 
 Table = MutableMapping[str, Any]
@@ -64,7 +64,7 @@ def carry_out(change: FileChange) -> None:
         mode = 0o666 if change.before is None else stat.S_IMODE(path.stat().st_mode)
         write_atomically(path, [change.after.encode()], mode=mode)
     except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}", hint="Check its permissions.") from None
+        raise unwritable(path, error) from None
 
 
 def _text(path: Path) -> str | None:
@@ -84,7 +84,7 @@ def _parsed(path: Path, text: str) -> Table:
         found = tomlkit.parse(text) if path.suffix == ".toml" else jsonc.loads(text or "{}")
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}:{error.lineno} is not valid JSON: {error.msg}", hint=_UNTOUCHED) from None
-    except (TOMLKitError, RecursionError) as error:
+    except (TOMLKitError, RecursionError, ValueError) as error:
         raise BadInput(f"{path} cannot be read: {error}", hint=_UNTOUCHED) from None
     if not isinstance(found, MutableMapping):
         raise BadInput(f"{path} does not hold a JSON object", hint=_UNTOUCHED)

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from memctl.cli.output import Line, drawn, write_plain
+from memctl.cli.output import Line, drawn, write_json, write_plain
 from memctl.cli.terminal import Terminal
 from memctl.model import limits
 from memctl.model.caller import Caller, Listener, author_in
-from memctl.model.encoding import json_line
 from memctl.model.errors import BadInput, NotFound, WrongUsage
 from memctl.places import Places
 from memctl.relay.client import ask, daemon_allowed
@@ -96,8 +95,7 @@ class App(Listener):
         click.echo_via_pager(iter(drawn), color=True)
 
     def show_json(self, result: object) -> None:
-        self.terminal.stdout.write(json_line(result) + b"\n")
-        self.terminal.stdout.flush()
+        write_json(self.terminal.stdout, result)
 
     def notice(self, message: str) -> None:
         write_plain(self.terminal.stderr, [message])

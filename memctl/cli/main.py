@@ -2,12 +2,13 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
 
 from memctl.cli.root import root
-from memctl.model.errors import MemctlError, WrongUsage
+from memctl.model.errors import MemctlError, WrongUsage, as_memctl_error
 from memctl.relay.client import COMPLETING, daemon_allowed
 
 if TYPE_CHECKING:
@@ -29,6 +30,16 @@ def run_here(argv: list[str], stdin: bytes | None = None, request: str | None = 
     from memctl.cli.terminal import Terminal
 
     return run(argv, App(Terminal.of_this_process(stdin), request=request))
+
+
+def report_here(error: OSError, argv: list[str]) -> int:
+    """For output that could not be written after the command had run."""
+    from memctl.cli.app import App
+    from memctl.cli.terminal import Terminal
+
+    app = App(Terminal.of_this_process())
+    app.json = "--json" in argv
+    return _report(app, as_memctl_error(error))
 
 
 def _store_for_completion() -> "Store":
@@ -56,6 +67,10 @@ def run(argv: list[str], app: "App") -> int:
         return _report(app, _as_wrong_usage(error))
     except MemctlError as error:
         return _report(app, error)
+    except BrokenPipeError:
+        raise
+    except (OSError, UnicodeEncodeError) as error:
+        return _report(app, as_memctl_error(error))
     finally:
         app.close()
     return app.exit_code
@@ -73,16 +88,14 @@ def _as_wrong_usage(error: click.UsageError) -> WrongUsage:
 
 
 def _report(app: "App", error: MemctlError) -> int:
-    from memctl.cli.output import write_plain
-    from memctl.model.encoding import json_line
+    from memctl.cli.output import write_json, write_plain
 
-    if app.json:
-        # A message may quote an argument that was not UTF-8.
-        message = error.message.encode(errors="backslashreplace").decode()
-        fields = {"code": error.code, "message": message, "hint": error.hint}
-        details = {} if error.details is None else {"details": error.details}
-        app.terminal.stderr.write(json_line({"error": fields | details}) + b"\n")
-        app.terminal.stderr.flush()
-    else:
-        write_plain(app.terminal.stderr, [f"error: {error.message}", f"hint: {error.hint}"])
+    # The exit code still tells the cause if stderr is on the disk that is full.
+    with suppress(OSError):
+        if app.json:
+            fields = {"code": error.code, "message": error.message, "hint": error.hint}
+            details = {} if error.details is None else {"details": error.details}
+            write_json(app.terminal.stderr, {"error": fields | details})
+        else:
+            write_plain(app.terminal.stderr, [f"error: {error.message}", f"hint: {error.hint}"])
     return error.exit_code

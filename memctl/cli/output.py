@@ -20,6 +20,22 @@ def write_plain(stream: BinaryIO, lines: Iterable[Line]) -> None:
     stream.flush()
 
 
+def write_json(stream: BinaryIO, result: object) -> None:
+    import msgspec
+
+    from memctl.model.encoding import json_line
+
+    try:
+        line = json_line(result)
+    except UnicodeEncodeError:
+        import json
+
+        # A path that is not UTF-8, which only an escape such as \udce9 can spell.
+        line = json.dumps(msgspec.to_builtins(result), separators=(",", ":")).encode()
+    stream.write(line + b"\n")
+    stream.flush()
+
+
 def drawn(lines: Iterable[Line], columns: int, env: dict[str, str], first: int) -> Iterator[str]:
     """For a terminal: the `first` lines, then the rest in larger parts."""
     from rich.console import Console

@@ -1,5 +1,7 @@
 """Every error that memctl raises on purpose. Each owns its exit code."""
 
+import errno
+
 
 class MemctlError(Exception):
     """A failure with a one-line cause and a one-line hint."""
@@ -84,6 +86,28 @@ class GitFailed(StoreUnavailable):
     """git is missing, or could not commit, fetch or push."""
 
     code = "git_failed"
+
+
+_WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.ELOOP)
+
+
+def unwritable(path: object, error: OSError) -> MemctlError:
+    """A wrong path is bad input. A full or read-only disk has one exit code, whatever was to be written."""
+    return _file_error(f"cannot write {path}", error)
+
+
+def as_memctl_error(error: OSError | UnicodeEncodeError) -> MemctlError:
+    """For what can go wrong at any file or with any text, where nothing nearer had more to say."""
+    if isinstance(error, UnicodeEncodeError):
+        return BadInput("an argument, path or variable is not valid UTF-8", hint="Convert it to UTF-8 first.")
+    return _file_error(f"cannot use {error.filename}" if error.filename else "input or output failed", error)
+
+
+def _file_error(what: str, error: OSError) -> MemctlError:
+    cause = f"{what}: {error.strerror or error}"
+    if error.errno in _WRONG_PATH:
+        return BadInput(cause, hint="Check the path.")
+    return StoreUnavailable(cause, hint="Check the permissions and the free disk space.")
 
 
 def error_with_code(code: str) -> type[MemctlError]:

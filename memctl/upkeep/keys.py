@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from memctl.access import Access
-from memctl.model.errors import BadInput, Conflict, Locked, NotFound, StoreUnavailable, WrongUsage
+from memctl.model.errors import BadInput, Conflict, Locked, NotFound, StoreUnavailable, WrongUsage, unwritable
 from memctl.model.notes import Note
 from memctl.storage import keys, passphrases, sqlite_files
 from memctl.storage.files import write_atomically
@@ -128,7 +128,7 @@ def back_up(access: Access, path: Path) -> None:
         try:
             write_atomically(path, [replace(file, keyring=None).encoded()], mode=0o600)
         except OSError as error:
-            raise BadInput(f"cannot write {path}: {error.strerror}", hint="Check the path.") from None
+            raise unwritable(path, error) from None
         _note_backup(access, known)
 
 

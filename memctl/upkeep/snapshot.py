@@ -9,7 +9,7 @@ import apsw
 from msgspec import Struct
 
 from memctl.access import Access
-from memctl.model.errors import BadInput, Conflict, NotFound, StoreUnavailable, WrongUsage
+from memctl.model.errors import BadInput, Conflict, NotFound, StoreUnavailable, WrongUsage, unwritable
 from memctl.storage import (
     checking,
     copying,
@@ -55,9 +55,7 @@ def take(access: Access, path: Path, keep: int | None, passphrase: str | None) -
                 move_into_place(finished, path)
         size = path.stat().st_size
     except OSError as error:
-        raise BadInput(
-            f"cannot write {path}: {error.strerror}", hint="Check the path and the disk."
-        ) from None
+        raise unwritable(path, error) from None
     if not access.caller.read_only:
         _record(access, path, latest, moves)
     earlier = [str(new) for _, new in reversed(moves) if new]

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from memctl.bundle.formats.table import write_table
 from memctl.model.encoding import json_line
-from memctl.model.errors import BadInput, Conflict
+from memctl.model.errors import Conflict, unwritable
 from memctl.model.items import Edge, Item, Memory, Page
 from memctl.storage.files import write_atomically
 
@@ -35,10 +35,7 @@ def write_export(
     try:
         return _replace(folder, files, "okf" if format == "okf" else name, dry_run)
     except OSError as error:
-        raise BadInput(
-            f"cannot write {error.filename or target}: {error.strerror}",
-            hint="Check the path, its permissions and the free disk space.",
-        ) from None
+        raise unwritable(target, error) from None
 
 
 def render(

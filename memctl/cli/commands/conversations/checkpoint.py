@@ -44,7 +44,7 @@ def new(app: App, name: str | None, session: str | None) -> None:
 @click.option("--session", metavar="ID", help="Only this session's.")
 @click.option("--all", "everywhere", is_flag=True, help="Those of every workspace.")
 @click.option("--trash", is_flag=True, help="Those that were dropped or have expired.")
-@click.option("-n", "--limit", type=click.IntRange(min=0), help="At most this many.")
+@click.option("-n", "--limit", type=click.IntRange(0, 2**31), help="At most this many.")
 def list_(app: App, session: str | None, everywhere: bool, trash: bool, limit: int | None) -> None:
     """List this workspace's checkpoints, newest first."""
     found = app.store.checkpoints.list(session=session, everywhere=everywhere, trash=trash, limit=limit)
