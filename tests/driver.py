@@ -15,6 +15,8 @@ from memctl.cli.main import run
 from memctl.cli.terminal import Terminal
 
 COMMAND = [sys.executable, "-m", "memctl"]
+THOROUGH = bool(os.environ.get("MEMCTL_TEST_THOROUGH"))
+"""Run the hardships on every command, and fuzz for minutes."""
 
 
 def eventually(condition, seconds=60):
