@@ -11,8 +11,10 @@ import multiprocessing
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
+from tests.bench import recall
 from tests.bench.harness import medians_ms, milliseconds, print_table
 from tests.bench.notes import other_notes, questions_about
 from tests.bench.postgres_stores import multiply
@@ -22,6 +24,7 @@ from tests.postgres.server import Server
 
 BASE = 10_000
 QUERIES = 150
+PARTS = ("growth", "rates", "among-notes", "benchmark")
 _SECONDS = 8
 
 
@@ -30,18 +33,26 @@ def main():
     parser.add_argument("sizes", type=int, nargs="*", default=[30_000])
     parser.add_argument("--locomo", type=Path)
     parser.add_argument("--keep", type=Path, help="Build the server here (a short path), and use it again.")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     given = parser.parse_args()
     server = Server(given.keep, shared_buffers="2GB", max_wal_size="8GB", work_mem="256MB")
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            stores = Stores(server, Path(scratch))
-            report_growth({size: stores.of_size(size) for size in given.sizes})
-            engines = stores.on_both_engines(min(given.sizes))
-            report_rates(engines)
-            if given.locomo:
-                report_answers(engines, given.locomo)
+            report(Stores(server, Path(scratch)), given.sizes, set(given.parts), given.locomo)
     finally:
         server.stop() if given.keep else server.remove()
+
+
+def report(stores, sizes, parts, locomo):
+    if "growth" in parts:
+        report_growth({size: stores.of_size(size) for size in sizes})
+    engines = stores.on_both_engines(min(sizes)) if parts & {"rates", "among-notes"} else None
+    if "rates" in parts:
+        report_rates(engines)
+    if locomo and "among-notes" in parts:
+        report_answers(engines, locomo)
+    if locomo and "benchmark" in parts:
+        report_benchmark(stores.server, locomo)
 
 
 class Stores:
@@ -58,6 +69,7 @@ class Stores:
         return self._at(name)
 
     def on_both_engines(self, size):
+        self.of_size(size)
         self.server.sql(self.server.url(), "DROP DATABASE IF EXISTS written")
         self._create("written", f"notes_{size}")
         shared = self._at("written")
@@ -107,30 +119,50 @@ def report_rates(engines):
     for memctl in engines.values():
         for n in range(4):
             memctl.run("fork", f"writer-{n}")
-    for job in ("writes", "recalls"):
+    for job, (engine, memctl) in product(("writes", "recalls"), engines.items()):
+        runs = []
         for processes in (1, 4):
-            rates = []
-            for memctl in engines.values():
-                with context.Manager() as manager, context.Pool(processes) as pool:
-                    ready = manager.Barrier(processes)
-                    rates.append(
-                        sum(pool.starmap(_rate, [(memctl, job, n, ready) for n in range(processes)]))
-                    )
-            rows.append([job, processes, *rates])
-    print_table(["a second", "processes", *engines], rows)
+            with context.Manager() as manager, context.Pool(processes) as pool:
+                ready = manager.Barrier(processes)
+                runs.append(pool.starmap(_rate, [(memctl, job, n, ready) for n in range(processes)]))
+        rows.append([job, engine, *(sum(each[0] for each in run) for run in runs), *runs[0][0][1:]])
+    header = ["job", "engine", "a second, 1 process", "4 processes", "client CPU, ms", "server CPU, ms"]
+    print_table(header, rows)
 
 
 def _rate(memctl, job, n, ready):
     texts = iter(other_notes(5000, time.time_ns()) if job == "writes" else questions(5000, n))
     with memctl.open(head=f"writer-{n}") as store:
         call = store.remember if job == "writes" else store.recall
-        call(next(texts))
+        for _ in range(5):
+            call(next(texts))
         ready.wait()
+        before = _cpu_seconds(store)
         start, done = time.perf_counter(), 0
         while (took := time.perf_counter() - start) < _SECONDS:
             call(next(texts))
             done += 1
-    return done / took
+        spent = [(now - then) * 1000 / done for now, then in zip(_cpu_seconds(store), before, strict=True)]
+    return done / took, *spent
+
+
+def _cpu_seconds(store):
+    """Of this process, and of the server's process that its connection has. It needs Linux."""
+    with store._access.reading() as tx:
+        pid = tx.engine == "postgres" and tx.value("SELECT pg_backend_pid()")
+    served = int(Path(f"/proc/{pid}/schedstat").read_bytes().split()[0]) / 1e9 if pid else 0.0
+    return time.process_time(), served
+
+
+def report_benchmark(server, path):
+    """The recall benchmark as `tests.bench.recall` runs it, with one store for each conversation."""
+    rows = []
+    for engine, url_for in (("SQLite", None), ("PostgreSQL", lambda home: server.new_database())):
+        Memctl.url_for = url_for
+        found = [row for each in conversations(path) for row in recall.measured(turns_case(each), None)]
+        rows.append([engine, len(found), f"{statistics.mean(r[recall.DEPTHS.index(10)] for r in found):.3f}"])
+    print()
+    print_table(["LoCoMo's turns", "questions", "recall@10"], rows)
 
 
 def report_answers(engines, path):

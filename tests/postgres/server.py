@@ -1,7 +1,7 @@
 """A real PostgreSQL with pgvector for the tests, on a Unix socket in a folder of its own."""
 
-import itertools
 import os
+import secrets
 import shutil
 import subprocess
 import tempfile
@@ -33,7 +33,6 @@ class Server:
         self.folder = Path(folder or tempfile.mkdtemp(prefix="memctl-pg-", dir="/tmp"))
         self.data = self.folder / "data"
         self._user = "nobody" if os.geteuid() == 0 else None
-        self._names = itertools.count()
         self._settings = {"listen_addresses": "''", "unix_socket_directories": self.folder, **settings}
         if not self.data.exists():
             self.folder.mkdir(exist_ok=True)
@@ -60,7 +59,7 @@ class Server:
         return f"postgresql://{user}@{quote(str(self.folder), safe='')}/{database}"
 
     def new_database(self, options=""):
-        name = f"store_{next(self._names)}"
+        name = f"store_{secrets.token_hex(6)}"
         self.sql(self.url(), f"CREATE DATABASE {name} STRATEGY file_copy {options}")
         return self.url(name)
 
