@@ -248,6 +248,7 @@ def bound_by_permissions(memctl, *arguments):
     return subprocess.run(command, env=memctl.env, cwd=memctl.cwd, capture_output=True, text=True)
 
 
+@pytest.mark.sqlite_only
 def test_what_cannot_be_read_is_kept_and_a_folder_that_cannot_be_written_stops_it(plain):
     write(plain.cwd, {"locked/inner": "i", "secret": "s"})
     for name in ("locked", "secret"):

@@ -16,7 +16,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "sqlite_only: about the store's file or key; --postgres leaves it out")
+    config.addinivalue_line("markers", "sqlite_only: needs the store's file or key; --postgres leaves it out")
 
 
 @pytest.fixture(scope="session")
@@ -60,7 +60,7 @@ def _own_databases(request, _engine):
         yield
         return
     if request.node.get_closest_marker("sqlite_only"):
-        pytest.skip("about the SQLite file or its key")
+        pytest.skip("needs the SQLite file or its key")
     before = set(urls)
     yield
     urls.drop_all_but(before)

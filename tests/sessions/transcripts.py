@@ -3,6 +3,8 @@
 import json
 from itertools import count
 
+from memctl.storage.copying import every_table
+
 TIME = "2026-02-01T10:00:00.000Z"
 _NAMES = count()
 
@@ -46,4 +48,4 @@ def spoken(memctl, *session):
 def everything_stored(memctl):
     """Every value of every table, decrypted."""
     with memctl.open() as store, store._access.reading() as tx:
-        return repr([tx.rows(f"SELECT * FROM {table}") for table in sorted(tx.tables() - {"keywords"})])
+        return repr([tx.rows(f"SELECT * FROM {table}") for table in every_table() if table != "keywords"])
