@@ -1,5 +1,6 @@
 """Repeats that were merged into one memory. It supersedes them, and lists them under `meta.merged`."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -7,8 +8,10 @@ from msgspec.structs import replace
 from pyroaring import BitMap
 
 from memctl.history.draft import Draft
+from memctl.history.views import view_of
 from memctl.model.items import Memory
-from memctl.storage import facets, revisions
+from memctl.storage import facets, heads, links, revisions
+from memctl.storage.sqlite import Transaction
 
 MERGED = "merged"
 _PROVENANCE = ("source", "session", "external_id")
@@ -64,6 +67,24 @@ def forget_too(draft: Draft) -> None:
                 for repeat in _origins(memory).keys() & memory.supersedes:
                     draft.remove(repeat)
         gone = before - draft.live
+
+
+def merged_with(tx: Transaction, ids: Collection[str]) -> list[Memory]:
+    """The memories that were found to say the same as these, as they were then. It spans all history."""
+    linking = revisions.of_items(tx, ids) | links.referring_to(tx, ids, ["supersedes"])
+    live = BitMap.union(BitMap(), *(view_of(tx, head).live for head in heads.existing(tx)))
+    holders: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for n, memory in sorted(revisions.memories(tx, linking).items()):
+        group = _origins(memory).keys() & memory.supersedes
+        for repeat in group if memory.id in ids or not group.isdisjoint(ids) else ():
+            holders[memory.id, repeat].append(n)
+    found = BitMap()
+    for (holder, repeat), numbers in holders.items():
+        parted_since = live.intersect(revisions.of_item(tx, holder)) and not live.intersect(BitMap(numbers))
+        earlier = [n for n in revisions.of_item(tx, repeat) if n < numbers[0]]
+        if not parted_since:
+            found.update([numbers[0], *earlier[-1:]])
+    return list(revisions.memories(tx, found).values())
 
 
 def _origins(memory: Memory) -> dict[str, Any]:

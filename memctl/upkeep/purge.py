@@ -9,6 +9,7 @@ from pyroaring import BitMap
 
 from memctl.access import Access
 from memctl.history.lookup import memory_named
+from memctl.history.repeats import merged_with
 from memctl.history.views import view_of
 from memctl.history.write import OpenOperation, operation
 from memctl.model.errors import NotFound
@@ -98,7 +99,8 @@ def _reach(tx: Transaction, given_ids: Sequence[str]) -> tuple[set[str], Erasure
     own = revisions.memories(tx, revisions.of_items(tx, ids))
     named = Erasure(own, tuple(own.values()), frozenset(ids))
     long_enough = Erasure({}, tuple(m for m in named.memories if len(m.text.strip()) >= _SHORTEST_COPY))
-    wordings = {(memory.text.strip(), memory.user) for memory in named.memories}
+    wordings = {(memory.text.strip(), memory.user) for memory in (*named.memories, *merged_with(tx, ids))}
+    loosely = {_loose(memory.text) for memory in named.memories}
     users = {None, *(memory.user for memory in named.memories)}
     turns = {cited for memory in named.memories if memory.kind != SUMMARY_KIND for cited in memory.cites}
     going: dict[int, Item] = dict(own)
@@ -110,7 +112,12 @@ def _reach(tx: Transaction, given_ids: Sequence[str]) -> tuple[set[str], Erasure
         is_retelling = (item.captured or item.kind == SUMMARY_KIND) and item.user in users
         if (item.text.strip(), item.user) in wordings or (is_retelling and long_enough.quoted_in(item.text)):
             going[n] = item
-        elif named.quoted_in(item.text) or ids.intersection(item.derived_from) or turns & set(item.cites):
+        elif (
+            named.quoted_in(item.text)
+            or _loose(item.text) in loosely
+            or ids.intersection(item.derived_from)
+            or turns & set(item.cites)
+        ):
             related.add(item.id)
     memories = tuple(item for item in going.values() if isinstance(item, Memory))
     touched = {memory.id for memory in memories}
@@ -118,6 +125,10 @@ def _reach(tx: Transaction, given_ids: Sequence[str]) -> tuple[set[str], Erasure
     wholly = frozenset(touched - set(left.values()))
     going |= {n: item for n, item in others.items() if _rests_on(item, wholly, long_enough)}
     return ids, Erasure(going, memories, wholly), related
+
+
+def _loose(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".!。！")
 
 
 def _whole_id(tx: Transaction, everything: BitMap, given: str) -> str:

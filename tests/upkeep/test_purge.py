@@ -72,6 +72,23 @@ def test_the_same_text_under_another_id_goes_too_but_not_another_users(memctl):
     assert memctl.texts() == [SECRET, "The vault has a code"]
 
 
+@pytest.mark.parametrize("named", [0, 1])
+def test_the_repeats_that_sleep_merged_with_it_go_too(memctl, named):
+    ids = [memctl.remember(text) for text in (SECRET, f"{SECRET}.", f"{SECRET}!")]
+    memctl.run("cognitive-sleep", "--apply")
+    assert len(memctl.texts()) == 1
+    assert memctl.json("purge", ids.pop(named), "--yes")["duplicates"] == sorted(ids)
+    assert memctl.texts("--all") == [] and not holds_marker(memctl)
+
+
+def test_a_repeat_whose_merge_was_reverted_is_named_and_kept(memctl):
+    first, second = memctl.remember(SECRET), memctl.remember(f"{SECRET.lower()}.")
+    memctl.run("cognitive-sleep", "--apply")
+    memctl.run("audit", "revert", 1)
+    result = memctl.json("purge", first, "--yes")
+    assert (result["duplicates"], result["related"]) == ([], [second])
+
+
 def test_a_memory_that_once_had_the_text_keeps_its_later_revision(memctl):
     memctl.run("edit", edited := memctl.remember(SECRET), "The vault is open")
     memctl.run("purge", memctl.remember(SECRET), "--yes")
