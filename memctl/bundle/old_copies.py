@@ -1,15 +1,15 @@
 """Telling an older export that was copied over a bundle from a change that somebody meant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from urllib.parse import quote
+from zlib import crc32
 
 from memctl.bundle import layout
 from memctl.bundle.contents import Contents
 from memctl.bundle.site import Site
-from memctl.model.encoding import digest
 
 _MARKS_KEPT = 5_000
-_HALF = 10
+_HALF = 8
 _SOURCES = (layout.MEMORIES, layout.GRAPH)
 
 
@@ -19,10 +19,15 @@ def mark_of(read: Callable[[str], bytes | None], by_tag: list[str]) -> str:
     index = read(layout.INDEX) or b""
     listed = sorted(name for name in by_tag if f"({quote(name)})".encode() in index)
     derived = [*(name for name in layout.TOP_FILES if name not in _SOURCES), *listed]
-    return "".join(
-        digest(b"".join(digest((read(name) or b"").replace(b"\r\n", b"\n")) for name in names)).hex()[:_HALF]
-        for names in (derived, _SOURCES)
-    )
+    return _checksum(map(read, derived)) + _checksum(map(read, _SOURCES))
+
+
+def _checksum(files: Iterable[bytes | None]) -> str:
+    """Whatever line ends git checked them out with."""
+    total = 0
+    for data in filter(None, files):
+        total = crc32(data.replace(b"\r\n", b"\n") if b"\r" in data else data, total)
+    return f"{total:0{_HALF}x}"
 
 
 def after_export(marks: tuple[str, ...], files: dict[str, bytes]) -> tuple[str, ...]:
