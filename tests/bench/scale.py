@@ -32,6 +32,16 @@ from tests.serving import speaking_mcp
 
 FORKS = 50
 QUERIES = questions_about(other_notes(1000, seed=1), 20)
+NEEDED = {
+    **{name: {"name": "recall.k", "value": 5} for name in ("config.get", "config.tune")},
+    **{f"heads.{verb}": {"name": f"fork-{n}"} for n, verb in enumerate(("rename", "delete"), 5)},
+    **{f"heads.{verb}": {"name": "marked"} for verb in ("tag", "delete_tag")},
+    **{name: {"id": f"n{n}"} for n, name in enumerate(("forget", "feedback"), 500)},
+    "mounts.switch": {"name": "main"},
+    "forget_where": {"tags": ["none"]},
+    "imports.upload": {"content": base64.b64encode(b'{"text": "An uploaded note"}').decode()},
+}
+"""What some routes and tools need besides, or instead."""
 PARTS = ("quick", "http", "mcp", "whole")
 GIT = {
     f"GIT_{who}_{what}": "bench@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
@@ -127,6 +137,7 @@ def time_routes(memctl, add):
         for serial, endpoint in enumerate(endpoints()):
             known = arguments_for(serial)
             fields = msgspec.structs.fields(endpoint.signature.arguments)
+            known |= NEEDED.get(endpoint.path.rpartition("/")[2], {})
             given = {f.name: known.get(f.name) for f in fields if f.required or f.name == "limit"}
             how = {"json" if endpoint.method == "POST" else "params": given, "timeout": None}
 
@@ -143,6 +154,7 @@ def time_tools(memctl, add):
         for serial, tool in enumerate(ask("tools/list")["tools"]):
             known = arguments_for(300 + serial)
             given = {name: known.get(name) for name in tool["inputSchema"].get("required", ())}
+            given |= NEEDED.get(tool["name"], {})
 
             def call(name=tool["name"], given=given):
                 return ask("tools/call", name=name, arguments=given).get("isError") and "refused"
