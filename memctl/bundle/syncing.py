@@ -129,9 +129,11 @@ class Sync:
             pushed=pushed,
         )
 
-    def _result(self, exports: list[Export], **outcome: Any) -> Synced:
+    def _result(self, exports: list[Export], *, changed: bool, **outcome: Any) -> Synced:
         counts = self._tally.counts
         return Synced(
+            changed=changed
+            or any(counts[did] for did in ("created", "updated", "removed", "edges", "pages")),
             versions=[each.view.label for each in exports],
             created=counts["created"],
             updated=counts["updated"],

@@ -87,9 +87,9 @@ def merge_into(draft: Draft, contents: Contents, ancestor: Ancestor, rules: Rule
             counts[did if type_of(key) == "memory" else f"{type_of(key)}s"] += 1
             advance(1)
     settle = replace(rules.settle, side=rules.settle.side or "theirs") if rules.both else rules.settle
-    tally.settled += [
-        each.id for each in untangle(draft, incoming.before.values(), incoming.after.values(), settle)
-    ]
+    tangled = {each.id for each in untangle(draft, incoming.before.values(), incoming.after.values(), settle)}
+    tally.settled += sorted(tangled)
+    counts["updated"] -= sum(draft.get(key) == incoming.before.get(key) for key in tangled)
     for reason, places in incoming.skipped_at.items():
         tally.skipped_at[reason] += places
         counts["skipped"] += len(places)

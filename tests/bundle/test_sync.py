@@ -247,3 +247,11 @@ def test_running_it_from_outside_the_project_publishes_no_other_head(ann, team, 
         assert ann.exported() == ["shared"] and cron.texts() == ["private"]
     cron.run("export", ann.bundle, "--head", "main")
     assert ann.exported() == ["private"]
+
+
+def test_a_first_sync_that_only_brings_memories_in_says_that_it_changed_something(ann, person, team):
+    ann.remember("shared")
+    ann.sync()
+    newcomer = person("cy")
+    newcomer.git("clone", team, ".")
+    assert [newcomer.sync()["changed"] for _ in range(2)] == [True, False]
