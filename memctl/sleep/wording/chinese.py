@@ -2,8 +2,8 @@
 
 import re
 
+from memctl.sleep.wording import asides, english, frames
 from memctl.sleep.wording import chinese_words as words
-from memctl.sleep.wording import english
 from memctl.sleep.wording.phrases import Phrases, clock, date, rewritten, rules
 from memctl.sleep.wording.tokens import HAN, tokens
 
@@ -26,8 +26,10 @@ _HALVES = {
 
 
 def _value(numeral: str) -> int | None:
-    """None for what is no plain number: 三四 is three or four, and 一百五 is 150."""
-    if not _BELOW_10_000.fullmatch(numeral) or re.search(f"^零|[百千]{_DIGIT}$", numeral):
+    """None for what is no plain number: 三四 is three or four. 一百五 is short for 一百五十."""
+    if short := re.search(f"([百千]){_DIGIT}$", numeral):
+        numeral += "十" if short[1] == "百" else "百"
+    if not _BELOW_10_000.fullmatch(numeral) or numeral.startswith("零"):
         return None
     total = digit = 0
     for character in numeral:
@@ -43,6 +45,18 @@ def _number(found: re.Match[str]) -> str:
     return found[0] if value is None else f"{value} "
 
 
+def _digit(character: str) -> str:
+    return str(_DIGITS[character])
+
+
+def _myriads(found: re.Match[str]) -> str:
+    """两万五 is short for 两万五千."""
+    whole, _, fraction = found[1].partition(".")
+    if fraction and (found[2] or found[3]):
+        return found[0]
+    return f"{whole}{found[2] or found[3] or fraction:0<4} ".lstrip("0")
+
+
 def _clock(found: re.Match[str]) -> str:
     part, hour = found[1], int(found[2])
     minute = 30 if found[4] else int(found[3] or found[5] or 0)
@@ -53,11 +67,12 @@ def _clock(found: re.Match[str]) -> str:
 
 _NUMBERS = rules(
     (
-        r"(每 (?:个 )?)?(?:周|星 期|礼 拜) ([一二三四五六日天]) (?![次遍])",
+        r"(每 (?:个 )?)?(?<![两几] )(?:周|星 期|礼 拜) ([一二三四五六日天]) (?![次遍])",
         lambda found: f"T_{'every' if found[1] else 'day'}_{_WEEKDAYS[found[2]]} ",
     ),
+    (r"(?:[零〇一二三四五六七八九] ){4}(?=年 )", lambda found: "".join(map(_digit, found[0].split())) + " "),
     (f"(?:[{''.join((*_DIGITS, *_POWERS))}] )+", _number),
-    (r"(\d+) 万 (?![\d零])", r"\g<1>0000 "),
+    (r"(\d+(?:\.\d{1,4})?) 万 (?:(\d{4}) |(\d) (?=$|[,元块])|(?![\d零]))", _myriads),
     (r"\d{1,3}(?:,\d{3})+ ", lambda found: found[0].replace(",", "")),
     (r"百 分 之 ([\d.]+) ", r"\1 % "),
     (r"(?:(\d{4}) 年 )?(\d\d?) 月 (\d\d?) [日号] ", lambda found: date(found[1], found[2], found[3])),
@@ -80,17 +95,20 @@ def _table(entries: str, mark: str) -> str:
     return "".join(f"{mark}{entry.split('/')[0]} = {entry.replace('/', '|')};" for entry in entries.split())
 
 
-_OPENING = rules(
-    (r"^(?:(?:请 )?(?:记 住|注 意|提 醒 一 下|备 注) [,:] |请 记 住 |记 得 |请 (?![假求勿]))", "")
+_PLACES = "".join(
+    f"{name} = {name} | {name}{kind};" for kind, names in words.PLACES.items() for name in names.split()
 )
-_PHRASES = Phrases(_table(words.WORDS, "") + _table(words.VERBS, "V_") + words.PHRASES, _read)
+_PHRASES = Phrases(_table(words.WORDS, "") + _table(words.VERBS, "V_") + _PLACES + words.PHRASES, _read)
 _TIME = r"(?:O_am )?T_\S+ "
 _GRAMMAR = rules(
-    (r"(?<!POSS )(?:会|将) (?=V_|在 |T_|O_)", "O_will "),
+    (
+        r"(?<!POSS )(?:会 (?!V_(?:开车|骑车|游泳|说|写|做饭|做|用|喝|玩|抽烟) )|将 )(?=V_|在 |T_|O_)",
+        "O_will ",
+    ),
     (r"(?<=, )请 |请 (?=V_用 |FORBID )", ""),
     (r"(?<=\d )块 ", "元 "),
     (r"(?<=[a-z+#] )语 言 ", "O_language "),
-    (r"通 过 (?=[a-z]\S* V_)", "V_用 "),
+    (r"通过 (?=[a-z]\S* V_)", "V_用 "),
     (r"存在 (?=(?:\S+ )+?(?:里|中|上|下) $)", "V_存 在 "),
     (r"(在 (?:\S+ )+?)V_做 (?!V_)", r"\1担任 "),
     (r"V_用 POSS (?=(?:\S+ ){1,4}IS )", "POSS "),
@@ -114,11 +132,9 @@ _GRAMMAR = rules(
     (r"V_完成 (?=V_)", "O_done "),
     (r"在 (?=V_)", "O_now 在 "),
     (r"(?:V_去|来|(?<![a-z] )V_做) (?=V_)", ""),
-    (r"最 大 (?:IS )?(?=\d)", "最多 "),
     (r"V_运行 (?=V_(?!运行|测试))", ""),
     (r"V_举行 (?=V_)", ""),
-    (r"(AT T_every\S+ (?:\S+ )*V_\S+ )1 次 $", r"\1"),
-    (r"(IS|V_有|V_养) (O_done )?1 [名位只] ", r"\1 \2"),
+    (r"IS 1 O_[名位] ", "IS "),
     (r"对 ((?:\S+ ){1,6})V_过敏 ", r"\1V_过敏 "),
     (r"^((?:(?!IS |: )\S+ )+): (?!.*(?:IS|:) )", r"\1IS "),
 )
@@ -129,5 +145,5 @@ def is_chinese(text: str) -> bool:
 
 
 def terms(given: list[str]) -> list[str]:
-    found = rewritten(rewritten(english.names_unified(given), _OPENING), _NUMBERS)
-    return rewritten(_PHRASES.replaced(found), _GRAMMAR)
+    found = rewritten(rewritten(english.names_unified(given), asides.CHINESE), _NUMBERS)
+    return rewritten(_PHRASES.replaced(found), frames.CHINESE + _GRAMMAR)

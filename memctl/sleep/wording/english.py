@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from memctl.sleep.wording import asides, frames
 from memctl.sleep.wording import english_words as words
 from memctl.sleep.wording.phrases import Phrases, clock, date, rewritten, rules
 
@@ -86,6 +87,8 @@ _NUMBERS = rules(
     (r"(\d+) - (?=[a-z])", r"\1 "),
     (r"(\d+) s ", r"\1 second "),
     (r"(\d+) h ", r"\1 hour "),
+    (r"(?<=[$€£] )(\d+) k ", r"\g<1>000 "),
+    (r"£ ([\d.]+) ", r"\1 pounds "),
     (r"\$ ([\d.]+) ", r"\1 dollars "),
     (r"€ ([\d.]+) ", r"\1 euros "),
     (r"(?:version |v)(?=\d)", "O_version "),
@@ -102,11 +105,7 @@ _NUMBERS = rules(
         lambda found: date(found[3], _MONTH_NUMBERS[found[1]], found[2]),
     ),
 )
-_OPENINGS = "|".join(" ".join(_spelled_out(each.split())) for each in words.OPENINGS.split("|"))
-_OPENING = rules(
-    (rf"^(?:please )?(?:{_OPENINGS}) (?:[,:] |(?<=that )|(?<=to ))", ""),
-    ("(?<=i )am ", "IS "),
-)
+_AM = rules(("(?<=i )am ", "IS "))
 _PHRASES = Phrases(words.PHRASES, lambda phrase: _spelled_out(phrase.split()))
 _GRAMMAR = rules(
     (r"' ", "POSS "),
@@ -127,7 +126,6 @@ _GRAMMAR = rules(
     (r"(?:at|on) port ", "on port "),
     (r"V_get (?=ED )", "IS "),
     (r"^every ((?:[a-z]\S* )??[a-z]\S*) (?=V_|MUST |SHOULD |IS )", r"O_all \1s "),
-    (r"(V_take (?:about )?\d+ \S+ )to (?:V_end|V_run|complete) $", r"\1"),
     (r"(V_say|V_think|V_believe) that ", r"\1 "),
     (r"on (?=staging |production )", "in "),
     (r"IS (NOT )?((?:O_\w+ )*)ING ", r"\1\2"),
@@ -168,7 +166,7 @@ def names_unified(given: list[str]) -> list[str]:
 
 
 def terms(given: list[str]) -> list[str]:
-    found = rewritten(_spelled_out(given), _OPENING)
+    found = rewritten(_spelled_out(rewritten(given, asides.ENGLISH)), _AM)
     if any(term[-1].isdigit() for term in found):
         found = rewritten(found, _NUMBERS)
-    return rewritten(_PHRASES.replaced(found), _GRAMMAR)
+    return rewritten(_PHRASES.replaced(found), frames.ENGLISH + _GRAMMAR)

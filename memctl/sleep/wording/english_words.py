@@ -31,7 +31,13 @@ squash start/begin stay stop store stream study submit subscribe supervise/overs
 swim switch sync/synchronize tag take talk teach tell terminate test think throttle throw touch track train
 transfer translate travel treat triage trigger trust try turn type unlock update upgrade upload
 use/utilize/utilise validate visit vote wait wake walk want warn watch water wear weigh win wipe work wrap
-write
+write acquire advise beat benchmark blame brew cite climb coach compose correct corrupt curate damage
+defeat demand destroy diagnose direct disconnect discover dispatch distribute donate employ enroll/enrol
+erase examine fire fund guard guide inherit initialize/initialise insure invent invoke isolate judge kill
+lease manufacture moderate negotiate obtain omit optimize/optimise outsource overwrite paint power
+praise prescribe prioritize/prioritise promote propose rebook refuse regenerate reproduce reschedule restrict
+rewrite sanitize/sanitise serialize/serialise smoke solve sponsor summarize/summarise supersede thank trace
+transform truncate tutor uninstall wash
 """
 PAST = """
 bought buy, broke break, broken break, caught catch, hidden hide, rode ride, spent spend, won win, rebuilt
@@ -54,16 +60,21 @@ standup/stand-up website/site retrospective/retro approval/sign-off on-call/onca
 frontend/front-end backend/back-end timezone/time-zone login/log-in/sign-in postmortem/post-mortem
 medicine/medication sofa/couch taxi/cab boss/supervisor signup/sign-up setup/set-up startup/start-up
 rollout/roll-out neighbor/neighbour theater/theatre catalog/catalogue program/programme
+lawyer/attorney motorcycle/motorbike airplane/aeroplane/plane eggplant/aubergine
+zucchini/courgette yogurt/yoghurt flavor/flavour roommate/flatmate vet/veterinarian
+bathroom/restroom exam/examination advertisement/advert laboratory/lab university/uni teammate/team-mate
+statistic/stat username/user-name filename/file-name hostname/host-name dataset/data-set
 """
 # Singular and plural are the same, since a number goes with them.
 UNITS = """
 second/sec minute/min hour/hr day week/wk month year/yr millisecond/ms gb/gigabyte mb/megabyte kb/kilobyte
 tb/terabyte km/kilometer/kilometre kg/kilogram/kilo character/char mile
+cm/centimeter/centimetre meter/metre liter/litre
 """
 PHRASES = """
 THE = the | our | its; A = a | an; POSS = 's; i POSS = my; WE = we; YOU = you
 NOT = not | do not | instead of | rather than | and not; NOT ED = did not; NOT O_ever = never | do not ever
-NOT again = no longer | not any longer; again = anymore | any more; no, = no ,
+NOT anymore = no longer | not any longer; anymore = any more | any longer; no, = no ,
 MUST = must | have to | need to | is required to | have got to; SHOULD = should | ought to
 NEEDLESS = do not have to | do not need to | need not | no need to | is not required to
 CAN = can | is able to | is allowed to; CAN NOT = cannot | is unable to | is not allowed to | is not able to
@@ -125,9 +136,39 @@ T_every_day = on a daily basis; T_every_week = on a weekly basis; T_every_month 
 T_every_weekday = monday to friday | monday through friday; 2fa = two-factor authentication
 ui = user interface; os = operating system; IS ED V_locate = is situated; V_start = kicks off
 V_tell = inform | informs; V_use = is powered by
+frontend = front end; backend = back end; website = web site; username = user name; filename = file name
+hostname = host name; dataset = data set; standup = stand up; changelog = change log; wifi = wi fi
+runbook = run book; whitespace = white space; lowercase = lower case; uppercase = upper case
+phone = cell phone | mobile phone; usa = united states | u.s | u.s.a; uk = united kingdom | u.k
+nyc = new york city; nodejs = node.js; afraid of = afraid of | scared of | frightened of
+rich = wealthy; cheap = inexpensive; expensive = costly | pricey; outdated = out of date
+enough = sufficient; almost = nearly; trash = garbage | rubbish
+math = maths | mathematics; near = close to; next to = next to | beside; outside = outside of
+during = in the course of; because of = because of | due to | owing to; regarding = regarding | concerning
+usually = most of the time | as a rule; sometimes = from time to time | now and then
+at least = no fewer than | no less than; at most = not more than
+V_delete = get rid of; V_submit = hand in; V_discuss = talk about
+V_reject = turn down; ED V_reject = turned down; V_investigate = look into | investigate | investigates
+V_avoid = stay away from | steer clear of; V_like = is keen on
+V_ensure = ensure | ensures | make sure
+ED V_cause = resulted in; V_cause = result in | results in
+V_try = attempt | attempts; V_prefer = have a preference for
+largest = biggest; larger = bigger; faster = quicker; fastest = quickest; simple = straightforward
+V_leave = depart | departs; ED V_leave = departed; V_email = email address | e-mail address; O_very = greatly
+V_document = doc; V_approve = sign off on; ED V_approve = signed off on; ED V_approve by = signed off by
+V_fix = mend; V_continue = carry on | continue | continues
+V_search for = look for; V_talk to = talk with; V_wait for = await | awaits
+V_plan to = intend to | intends to
+V_decrease = cut down on | cut back on
+ED V_die = died | passed away
+wrong = incorrect
+unreliable = not reliable
+upcoming = forthcoming; happy = glad; smart = clever
+toward = towards; among = amongst; while = whilst
+someone = somebody; anyone = anybody; okay = ok; versus = vs
+for example = for instance | e.g; id = identifier; url = web address; ip = ip address
+cli = command line interface; vm = virtual machine; vms = virtual machines; ci = continuous integration
+aws = amazon web services; gcp = google cloud platform; ceo = chief executive officer
 """
-OPENINGS = """
-note|note that|remember|remember that|remember to|reminder|fyi|btw|by the way
-|keep in mind that|for the record|just so you know|as a reminder|heads up|make sure to|be sure to"""
 FOREIGN = """el la los las del una por con que le les des du une est et pas der das und ist nicht ein eine mit
 il che non di um uma não het een niet och är inte bir ve"""

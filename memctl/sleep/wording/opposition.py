@@ -22,7 +22,7 @@ _NEGATION = NEGATIONS | {
     "안",
     "无",
 }
-_MODALS = {"MUST", "CAN", "SHOULD", "again", "再", "always", "V_have", "V_有"}
+_MODALS = {"do", "从", "MUST", "CAN", "SHOULD", "anymore", "再", "always", "V_have", "V_有"}
 _CHANGE = {
     "IS",
     "ED",
@@ -37,6 +37,7 @@ _CHANGE = {
     "V_use",
     "V_用",
 }
+_LIMITS = {"only", "most", "maximum", "只", "最多", "最"}
 _QUALIFIERS = {"for", "in", "on", "with", "when", "if", "and", "在"}
 _PREDICATE = re.compile("V_.*|IS|MUST|CAN|SHOULD|NOT|FORBID|在|by")
 _ONE_HOLDER = {"V_own", "V_lead", "V_manage", "V_maintain", "ROLE", "V_负责", "V_维护", "on-call"}
@@ -67,6 +68,11 @@ _MANY_OBJECTS = _ONE_HOLDER - {"ROLE"} | {
         "V_学习",
     ),
 }
+# Two people can each do these to the other. 过 marks any act as one occasion among others.
+_MUTUAL = {
+    "过",
+    *(f"V_{verb}" for verb in "review lend thank help call send give visit invite 发送 表扬".split()),
+}
 _UNITS = {entry.split("/")[0] for entry in UNITS.split()} | {
     "分钟",
     "小时",
@@ -79,7 +85,8 @@ _UNITS = {entry.split("/")[0] for entry in UNITS.split()} | {
 }
 _PAIRS = """V_like/V_dislike V_enable/V_disable V_allow/V_forbid V_increase/V_decrease before/after on/off </>
 V_start/V_end V_pass/V_fail V_accept/V_reject V_approve/V_reject V_open/V_close MUST/CAN
-V_喜欢/V_讨厌 V_开启/V_关闭 V_增加/V_减少 V_开始/V_结束"""
+V_喜欢/V_讨厌 V_开启/V_关闭 V_增加/V_减少 V_开始/V_结束 with/without V_need/optional faster/slower older/younger
+higher/lower public/private V_允许/FORBID 高/低 大/小 快/慢"""
 _OPPOSITES = [set(pair.split("/")) for pair in _PAIRS.split()]
 
 
@@ -92,10 +99,10 @@ def opposition(first: Reading, second: Reading) -> str | None:
     )
     differing = {*ours, *theirs}
     if not differing:
-        return "which is which" if _swapped(one, other) else None
+        return "which is which" if _swapped(one, other) and _MUTUAL.isdisjoint(one) else None
     if differing <= _NEGATION | _MODALS and _NEGATION.isdisjoint(one) != _NEGATION.isdisjoint(other):
         return "a negation"
-    if differing in _OPPOSITES:
+    if differing in _OPPOSITES or _negated_by_prefix(differing):
         return "a word and its opposite"
     if not ours or not theirs or max(len(ours), len(theirs)) > _LONGEST_VALUE or differing & _QUALIFIERS:
         return None
@@ -105,12 +112,15 @@ def opposition(first: Reading, second: Reading) -> str | None:
     predicate = next((at for at, term in enumerate(one) if at and _PREDICATE.fullmatch(term)), 0)
     in_subject = one.index(ours[0]) < predicate
     if all(term.startswith("T_") for term in differing):
-        return None if in_subject and any(map(_is_value, shared)) else "a date or time"
+        recurs = not {"V_have", "V_有", "V_visit", "过"}.isdisjoint(shared)
+        return None if recurs or (in_subject and any(map(_is_value, shared))) else "a date or time"
     if in_subject:
         # Two things can be alike, but a thing has one owner.
         is_holder = _ONE_HOLDER.intersection(shared) and not {"ROLE", "by", "ED"}.intersection(shared)
         return "a name" if is_holder or "IS THE" in " ".join(first.terms) else None
     if any(map(_is_value, ours)) and any(map(_is_value, theirs)):
+        if not {"V_support", "V_支持", "V_兼容"}.isdisjoint(shared) and not _LIMITS.intersection(shared):
+            return None
         values = zip(filter(_is_value, one), filter(_is_value, other), strict=False)
         return "a number or an identifier" if sum(a != b for a, b in values) <= len(ours) else None
     if (at := one.index(ours[0])) and one[at - 1].isdigit() and len(differing) == 2:
@@ -122,6 +132,12 @@ def opposition(first: Reading, second: Reading) -> str | None:
     if many or len(shared) < 2 or any(map(_is_value, shared)) or any(t.startswith("V_") for t in differing):
         return None
     return "a name or a word"
+
+
+def _negated_by_prefix(differing: set[str]) -> bool:
+    return any(
+        differing == {term, prefix + term} for term in differing for prefix in ("un", "in", "im", "dis")
+    )
 
 
 def _differ_twice(one: tuple[str, ...], other: tuple[str, ...], differing: set[str]) -> bool:

@@ -10,14 +10,20 @@ NEGATIONS = frozenset(("NOT", "FORBID", "NEEDLESS", "no", "without", "nobody", "
 UNSAID = frozenset(("THE", "A", "POSS", "AT", ",", '"', "`", "《", "》"))
 """These guide the rewriting, and are not compared."""
 _MOST_TOKENS = 300
-_LINKS = "IS ED ROLE WE YOU MUST SHOULD DOING will there to with by of for as on in at 被 把 在"
+_LINKS = "IS ED ROLE WE YOU MUST SHOULD DOING will there to with by of for as on in at 被 把 在 对"
 _LIGHT_VERBS = """store save keep run set locate schedule hold happen host listen start live use have deploy
-work send go 用 做 存 运行 举行 开始 托管"""
+work send go write 用 做 有 存 运行 举行 开始 托管"""
 # What `orders` may add or take away, so it must not be in the key by which repeats find each other.
 _MOVABLE = UNSAID.union(_LINKS.split(), (f"V_{verb}" for verb in _LIGHT_VERBS.split()))
-# After a negation these say a great deal: "not always", "not all".
-_DEGREES = re.compile("O_(all|always|both|very|each|exactly|automatically|still)")
-_OF_THE_NEXT = ("O_all", "O_both", "O_very", "O_exactly", "O_automatically")
+# After a negation these say a great deal: "not always", "not all", "does not own".
+_DEGREES = re.compile(
+    "O_(all|always|both|very|each|exactly|automatically|still|owning|keeping|lasting|taking)"
+)
+# These add nothing, so the text that stays need not have them.
+_EMPTY = frozenset(
+    f"O_{word}" for word in "in each then through any topic once just a when 名 位 台 辆 只".split()
+)
+_OF_THE_NEXT = ("O_all", "O_both", "O_very", "O_exactly")
 
 
 class Reading(NamedTuple):
@@ -31,7 +37,8 @@ class Reading(NamedTuple):
 
     def key_terms(self) -> list[str]:
         """Texts that say the same have the same of these, in some order."""
-        return [term for term in self.terms if term not in _MOVABLE]
+        # Without their endings, since `orders` turns "is backed by" into "backs".
+        return [t.rstrip("des") if t.isalpha() else t for t in self.terms if t not in _MOVABLE]
 
 
 def read(text: str) -> Reading:
@@ -46,9 +53,19 @@ def read(text: str) -> Reading:
             terms.append(term)
         elif _DEGREES.fullmatch(term) and not NEGATIONS.isdisjoint(found[:at]):
             terms.append(term[2:])
+        elif term == "O_automatically":
+            extras.add(f"{term} {_nearest_verb(found, at)}")
+        elif term == "O_both" and found[at + 2 : at + 3] == ["and"]:
+            continue
         elif term in _OF_THE_NEXT:
             after = (each for each in found[at + 1 :] if each not in _MOVABLE and not each.startswith("O_"))
             extras.add(f"{term} {next(after, '')}")
-        else:
+        elif term not in _EMPTY:
             extras.add(term)
     return Reading(text, given, terms, frozenset(extras), rewritten=True)
+
+
+def _nearest_verb(terms: list[str], at: int) -> str:
+    """The one right after an adverb, or else the last before it."""
+    nearby = [*terms[at + 1 : at + 3], *reversed(terms[:at]), *terms[at + 1 :]]
+    return next((term for term in nearby if term.startswith("V_")), "".join(terms[at + 1 : at + 2]))

@@ -13,6 +13,7 @@ _EXTRA_WEIGHT = 0.2
 _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|《([^》]+)》|(?<!\w)'([^']+)'(?!\w)")
 _UNIT = re.compile(r"[kmgt]i?b(?:/s|ps)?|m[wvlm]", re.IGNORECASE)
 _NAMED_THINGS = ("branch", "tag", "named", "called", "namespace", "bucket", "table", "folder", "directory")
+_INDEFINITE = ("a", "an", "any", "no")
 _DETERMINERS = ("the", "a", "an", "my", "our", "one", "this")
 
 
@@ -49,7 +50,7 @@ def _differ_by_case(first: str, second: str) -> bool:
 
 
 def _loses_something(one: Reading, other: Reading) -> bool:
-    """What rewriting must not touch: quotations, names that look like words, and a noun's plural."""
+    """What rewriting must not touch: quotations, names that look like words, a noun's plural, and its `the`."""
     line = f" {line_of(other.tokens)}"
     for quoted in _QUOTED.findall(plain(one.text)):
         if f" {line_of(tokens(''.join(quoted)))}" not in line:
@@ -57,6 +58,12 @@ def _loses_something(one: Reading, other: Reading) -> bool:
     cased = ["", *cased_tokens(one.text), ""]
     for before, token, after in zip(cased, cased[1:], cased[2:], strict=False):
         word = token.lower()
+        if (
+            word in _INDEFINITE
+            and f" the {after.lower()} " in line
+            and f" {word} {after.lower()} " not in line
+        ):
+            return True
         if word in other.tokens:
             continue
         if token.istitle() and before not in ".:!?" and (word in VERB_FORMS or word == "a"):
