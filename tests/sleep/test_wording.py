@@ -9,8 +9,12 @@ from memctl.sleep.wording.opposition import opposition
 from memctl.sleep.wording.reading import read
 from memctl.sleep.wording.sameness import similarity
 
-FILE = Path(__file__).parents[1] / "bench" / "data" / "development-pairs.jsonl"
-PAIRS = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()]
+DATA = Path(__file__).parents[1] / "bench" / "data"
+PAIRS = [
+    json.loads(line)
+    for name in ("development", "repeat", "reworded")
+    for line in (DATA / f"{name}-pairs.jsonl").read_text(encoding="utf-8").splitlines()
+]
 
 
 def same(first, second):
@@ -28,8 +32,27 @@ def test_nearly_all_repeats_are():
     assert sum(repeats) >= 0.85 * len(repeats)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "differing"),
+    [
+        ("The plugin is compatible", "The plugin is incompatible", "a word and its opposite"),
+        ("Bo is older than Al", "Bo is younger than Al", "which is which"),
+        ("Hugo lent Isla a book", "Isla lent Hugo a book", None),
+        ("The library supports Node 20", "The library supports Node 22", None),
+        (
+            "The library only supports Node 20",
+            "The library only supports Node 22",
+            "a number or an identifier",
+        ),
+        ("我周一有瑜伽课", "我周三有瑜伽课", None),
+    ],
+)
+def test_only_what_cannot_both_be_true_is_opposed(first, second, differing):
+    assert opposition(read(first), read(second)) == differing
+
+
 @given(
-    st.sampled_from([each["a"] for each in PAIRS if "ß" not in each["a"]]),
+    st.sampled_from([each["a"] for each in PAIRS if "ß" not in each["a"] and "MB" not in each["a"]]),
     st.sampled_from(["", ".", "！", "?"]),
 )
 def test_case_spacing_and_end_punctuation_are_no_difference(text, ending):

@@ -83,6 +83,7 @@ def _clock(found: re.Match[str]) -> str:
 _NUMBERS = rules(
     (r"\d{1,3}(?:,\d{3})+ ", lambda found: found[0].replace(",", "")),
     (r"(\d+) (hundred|thousand) ", lambda found: f"{found[1]}{'00' if found[2] == 'hundred' else '000'} "),
+    (r"(\d+) million ", r"\g<1>000000 "),
     (r"(\d+) (?:st|nd|rd) ", r"\1 th "),
     (r"(\d+) - (?=[a-z])", r"\1 "),
     (r"(\d+) s ", r"\1 second "),
@@ -149,7 +150,7 @@ def is_english(given: list[str]) -> bool:
     return _FOREIGN.isdisjoint(given) and any(
         token in _FORMS
         or token in _PHRASES
-        or token in ("at", "of", "with", "for", ":", "to", "i", "i'm", "don't")
+        or token in ("at", "of", "with", "for", ":", "to", "i", "i'm", "don't", "from", "this", "that")
         for token in given
         if token not in _ALSO_FOREIGN
     )

@@ -1,7 +1,7 @@
 """One fact has several frames: "times out after 5 s" is "the timeout is 5 s". Each is rewritten as one.
 
-Where one frame says more than the other, what it adds becomes an `O_` term. Thus "lasts an hour" and "takes an
-hour" each repeat "is an hour", and not each other.
+Where one frame says more than the other, what it adds becomes an `O_` term. Thus "lasts an hour" and
+"takes an hour" each repeat "is an hour", and not each other.
 """
 
 from memctl.sleep.wording.phrases import rules
@@ -11,7 +11,43 @@ _PERSON = "(?:i|he|she|(?:THE )?user|i POSS (?:son|daughter|wife|husband|mother|
 _UNIT = "(?:second|minute|hour|day|week|month|year)"
 _SPAN = rf"(?:about )?[\d.]+ {_UNIT} "
 
+_COMPARED = """younger/older slower/faster smaller/larger lower/higher worse/better earlier/later
+矮/高 慢/快 小/大 少/多 便宜/贵"""
+_CONVERSES = dict(
+    pair.split("/")
+    for pair in [
+        "younger/older",
+        "slower/faster",
+        "smaller/larger",
+        "lower/higher",
+        "worse/better",
+        "earlier/later",
+        "矮/高",
+        "慢/快",
+        "小/大",
+        "少/多",
+        "便宜/贵",
+    ]
+)
+_MAKERS = {"author": "write", "creator": "create", "inventor": "invent", "founder": "found"}
+
 ENGLISH = rules(
+    (
+        rf"^({_PLAIN}+)IS ({'|'.join(_CONVERSES)}) than ((?:THE )?{_PLAIN}{{1,2}})$",
+        lambda found: f"{found[3]}IS {_CONVERSES[found[2]]} than {found[1]}",
+    ),
+    (rf"IS THE ({'|'.join(_MAKERS)}) of ", lambda found: f"ED V_{_MAKERS[found[1]]} "),
+    (r"IS THE head of |heads (?=THE )", "V_lead "),
+    (rf"^(?:THE )?({_PLAIN}+)defaults to ", r"THE default \1IS "),
+    (rf"^by default , (?:THE )?({_PLAIN}+)IS (?=\d)", r"THE default \1IS "),
+    (rf"^(?:THE )?({_PLAIN}+)IS (\d{_PLAIN}+)by default $", r"THE default \1IS \2"),
+    (r"A (\S+ )of mine ", r"i POSS \1"),
+    (r"(?<=\d )character long ", "character "),
+    (r"(?:(?<=for )|(?<=by )|(?<=after )|(?<=within ))A (?=(?:minute|day|week|month|year) $)", "1 "),
+    (r"IS (?:kind|sort) of (?=[a-z]+ $)|IS (?:A bit|somewhat|little,) (?=[a-z]+ $)", "IS somewhat "),
+    (r"(?:remains?|V_stay) (?=valid )", "IS "),
+    (r"(?:in|on) (?=(?:slack|github|gitlab|jira|notion|confluence|discord|teams|s3) $)", "in "),
+    (r"(?<=IS )aged (\d+) $", r"\1 year old "),
     (r"POSS birthplace IS ", "ED IS born in "),
     (r"POSS age IS (\d+) $|IS (\d+) year of age $", r"IS \1\2 year old "),
     (rf"^({_PERSON} IS \d+ )year old $", r"\1O_age "),
@@ -37,6 +73,9 @@ ENGLISH = rules(
     (r"(?<=th )T_every_month ", "of T_every_month "),
     (r"IS mandatory ", "IS ED V_need "),
     (r"comes? from ", "IS from "),
+    (r"V_speak (\S+ )fluently $", r"IS fluent in \1"),
+    (r"^i V_have A ([a-z]+ )who (?=V_|IS )", r"i POSS \1"),
+    (r"V_hold (?=A (?:phd|degree|license|passport|visa) )", "V_have "),
     (r"V_own (?=A |\d)", "V_have O_owning "),
     (r"(V_have A (?:\S+ ){1,2})ED V_call ", r"\1ED V_name "),
     (r"(V_have|V_need|V_eat|V_drink|V_contain) no (?=[a-zV])(?!more |less |fewer )", r"NOT \1 "),
@@ -61,8 +100,30 @@ ENGLISH = rules(
     (r"^it IS ([a-z]+) to (V_\S+ (?:(?!to |if |when |, )\S+ )*)$", r"ING \2IS \1 "),
 )
 
+_PERIODS = {"天": "day", "日": "day", "周": "week", "月": "month", "年": "year", "小时": "hour"}
 _TIME_SPAN = r"[\d.]+ (?:秒|分钟|小时|天|周|个月|年) "
+_ONE_NOUN = r"(?:(?!V_|NOT |IS |, |比 |O_|T_)\S+ ){1,6}"
 CHINESE = rules(
+    (
+        rf"^({_ONE_NOUN})比 ({_ONE_NOUN})({'|'.join(_CONVERSES)}) (\d+ \S+ )?$",
+        lambda found: f"{found[2]}比 {found[1]}{_CONVERSES[found[3]]} {found[4] or ''}",
+    ),
+    (r"((?:MUST |IS )?[\d.]+ \S+ )左右 $", r"大约 \1"),
+    (r"IS 大约 ", "大约 IS "),
+    (r"MUST ((?:(?!, |NOT )\S+ )+?(?:V_\S+ |通过 |after ))(?=才 CAN )", r"\1"),
+    (r"after (?=才 CAN )", "O_after "),
+    (r"(1 [张份本件杯斤] )(\d+ 元 )$", r"\2\1"),
+    (r"([上下本这]) T_day_(\d) ", r"T_\1周_\2 "),
+    (r"V_负责 (?=V_(?:维护|管理) )", "O_in_charge "),
+    (r"(V_用 [a-z]\S* )V_做 ", r"\1as "),
+    (r"T_relative_今年 (?=\d+ 岁 )", "O_now "),
+    (r"(?<=岁 )O_done $", "O_now "),
+    (r"FORBID 超过 ", "最多 "),
+    (r"(\d+ )端口 $", r"端口 \1"),
+    (r"^我 (?:POSS )?姓 IS ", "我 姓 "),
+    (r"(?:V_做|V_举行) 1 次 ((?:[^\d\s]\S* ){1,3})$", r"\1 1 次 "),
+    (r"(?:^|(?<=IS ))从 (?=(?:\S+ ){1,4}to )", "O_from "),
+    (r", (?:然后 再|然后|再) (?=V_)|然后 (?:再 )?(?=V_)", "然后 "),
     (rf"(?:在 )?({_TIME_SPAN})(?:after )?V_过期 $", r"有效期 IS \1"),
     (rf"({_TIME_SPAN})(?:after )?超时 $", r"超时 IS \1"),
     (rf"(?:POSS )?V_(?:保留|存) (?:(?:时间|时长|期限|期) IS )?(?={_TIME_SPAN})", "V_保留 "),
@@ -83,12 +144,12 @@ CHINESE = rules(
     (r"(?<!第 )(\d+ )([名位台辆只]) (?=[^ -~]|V_)", r"\1O_\2 "),
     (r"按 (天|日|周|月|年) (?!\d)", lambda found: f"T_every_{_PERIODS[found[1]]} "),
     (
-        r"(?<!第 )1 (天|周|年) (?=(?:(?!before|after|O_done|过)\S+ ){0,3}\d+ 次 )",
+        r"(?<!第 )1 (天|周|年) (?=(?:(?!before|after|O_done|过)\S+ ){0,3}\d+ [次杯顿片粒] )",
         lambda found: f"T_every_{_PERIODS[found[1]]} ",
     ),
     (r"(T_every\S+ (?:[^\d\s]\S* )+)1 次 $", r"\1O_once "),
     (r"(V_希望 (?:(?!NOT )\S+ )*?)CAN ", r"\1"),
-    (r"(?<![a-z] )得 (?=V_|O_through |O_first |在 |通过 )", "MUST "),
+    (r"得 (?=V_|O_through |O_first |在 |通过 )", "MUST "),
     (r"^(只 (?:(?!, )\S+ )+)才 (?=CAN )", r"\1"),
     (r"^(?:因为 )?((?:(?!, |因为 )\S+ )+), 所以 ", r"因为 \1, "),
     (r"^(如果 .*), (?:那么|那|则) ", r"\1, "),
@@ -108,4 +169,3 @@ CHINESE = rules(
     (r"(语雀|飞书|钉钉|微信|网盘|平台|系统) 上 (?=$|, )", r"\1 O_in "),
     (r"(to [a-z]\S* )上 (?=(?:O_done )?$)", r"\1O_in "),
 )
-_PERIODS = {"天": "day", "日": "day", "周": "week", "月": "month", "年": "year", "小时": "hour"}

@@ -7,7 +7,7 @@ from memctl.sleep.wording.phrases import rules
 # With two conjunctions, the items of one list may go with those of the other.
 _ORDERED = re.compile(
     r"(?<!\S)(?:respective|V_order |V_sort |rank|priorit|sequen|step|stages|column|argument|parameter|V_turn "
-    r"|then |V_prefer |V_偏好 |分别 |依 次 |顺 序 |优先 |步 骤 |然后 |(?:and|or) .* (?:and|or) )"
+    r"|then |V_prefer |V_偏好 |分别 |依 次 |顺 序 |优先 |步骤 |流程 |然后 |(?:and|or) .* (?:and|or) )"
 )
 # What follows these is a set. After any other word it may be a sequence: "the header is id and age".
 _OF_A_SET = (
@@ -22,7 +22,8 @@ _NO_ITEM = (
     "V_|\\d|(?:and|or|but|,|[.;:]|IS|ED|ING|NOT|no|MUST|SHOULD|CAN|FORBID|NEEDLESS|will|POSS|AT|only|in|on|at"
     "|to|for|from|with|without|of|by|as|if|when|that|except|other|others|it|them|只|在|被|把|给|对) "
 )
-_ITEM = rf"(?:(?<=V_like )ING V_\S+ |(?<=and )ING V_\S+ |(?:THE |A )?(?:(?!{_NO_ITEM})[!-~]+ ){{1,2}}|(?:(?!{_NO_ITEM})[^ -~]+ ){{1,5}})"
+_PASTIME = r"(?<=V_like )ING V_\S+ |(?<=and )ING V_\S+ "
+_ITEM = rf"(?:{_PASTIME}|(?:THE |A )?(?:(?!{_NO_ITEM})[!-~]+ ){{1,2}}|(?:(?!{_NO_ITEM})[^ -~]+ ){{1,5}})"
 _LIST = rf"(?P<items>{_ITEM}(?:, {_ITEM}){{0,6}}(?:, )?(?P<joiner>and |or |或 ){_ITEM})"
 _SUBJECT = r"(?:(?!V_|IS |NOT |and |, |it |they |he |she |this |that |[他她它这那])\S+ ){1,4}"
 _OBJECT = r"(?:(?!V_|IS |and |, )\S+ ){1,5}"
@@ -38,6 +39,7 @@ def _sorted(found: re.Match[str]) -> str:
 # A list must reach from one boundary to another: "red wine and cheese" is not "red cheese and wine".
 _SORTINGS = rules(
     (rf"(?P<before>{_OF_A_SET}){_LIST}$", _sorted),
+    (r"(AT T_(?:day|every)_\d )and (AT T_(?:day|every)_\d )(?!AT |T_)", r"\2and \1"),
     (rf"(?P<before>^){_LIST}(?=V_[a-z]|ED |IS |CAN |MUST |SHOULD )(?=[ -~]+$)", _sorted),
     # 和 is also "to" and "from": 我和他借钱.
     (rf"(?P<before>^){_LIST}(?=V_(?:负责|维护|管理) |一起 |IS (?:同事|同学|室友|朋友|邻居) $)", _sorted),

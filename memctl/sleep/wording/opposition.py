@@ -71,7 +71,22 @@ _MANY_OBJECTS = _ONE_HOLDER - {"ROLE"} | {
 # Two people can each do these to the other. 过 marks any act as one occasion among others.
 _MUTUAL = {
     "过",
-    *(f"V_{verb}" for verb in "review lend thank help call send give visit invite 发送 表扬".split()),
+    *(
+        f"V_{verb}"
+        for verb in [
+            "review",
+            "lend",
+            "thank",
+            "help",
+            "call",
+            "send",
+            "give",
+            "visit",
+            "invite",
+            "发送",
+            "表扬",
+        ]
+    ),
 }
 _UNITS = {entry.split("/")[0] for entry in UNITS.split()} | {
     "分钟",
@@ -85,8 +100,8 @@ _UNITS = {entry.split("/")[0] for entry in UNITS.split()} | {
 }
 _PAIRS = """V_like/V_dislike V_enable/V_disable V_allow/V_forbid V_increase/V_decrease before/after on/off </>
 V_start/V_end V_pass/V_fail V_accept/V_reject V_approve/V_reject V_open/V_close MUST/CAN
-V_喜欢/V_讨厌 V_开启/V_关闭 V_增加/V_减少 V_开始/V_结束 with/without V_need/optional faster/slower older/younger
-higher/lower public/private V_允许/FORBID 高/低 大/小 快/慢"""
+V_喜欢/V_讨厌 V_开启/V_关闭 V_增加/V_减少 V_开始/V_结束 with/without V_need/optional faster/slower
+older/younger higher/lower public/private V_允许/FORBID 高/低 大/小 快/慢"""
 _OPPOSITES = [set(pair.split("/")) for pair in _PAIRS.split()]
 
 

@@ -18,11 +18,12 @@ _THING = f"{_WORD}+"
 _NOUN = rf"(?:(?!V_|THE |A |POSS |of ){_WORD})"
 _SIDE = rf"(?:(?!(?:{_JOINER}|{_GRAMMAR}) )\S+ )+"
 _MODAL = "(?:(?:MUST|SHOULD|CAN|will) )?(?:NOT )?"
-_END = rf"(?=$|{_PREPOSITION} |AT )"
+_END = rf"(?=$|{_PREPOSITION} |AT |every )"
 _SETTING = (
     "(?:timeout|V_limit|port|deadline|password|url|ttl|budget|branch|key|size|period|V_name|ROLE|address"
     "|code|number|id|V_email|version|date|timezone|region|V_schedule|token|endpoint|path|price|V_contact)"
 )
+_ONLY_ONE = "(?:默认|最|ROLE|经理|主管|总监|组长|联系人|代号|生日)"
 _BY_ITSELF = "run|restart|rotate|update|refresh|reset|close|open|sync|ship|renew|rebuild|reload|deploy|send"
 _OF_THINGS = (
     "V_(?:部署|备份|存|保留|删除|更新|安装|配置|重启|写|格式化|构建|打包|加密|压缩|清理|轮换|交|发布|缩进"
@@ -35,7 +36,7 @@ _HOW = rf"(?:(?:MUST|SHOULD|CAN|FORBID|NEEDLESS|NOT|直接|手动|暂时|通常|
 
 _REWRITES = rules(
     # Before merging, run the tests. 如果失败，重试。
-    (rf"^((?:{_PREPOSITION}|if|when|unless|because|AT|by|因为) [^,.;]+), ([^,.;]+)$", r"\2\1"),
+    (rf"^((?:{_PREPOSITION}|if|when|unless|because|AT|by|every(?= \d)|因为) [^,.;]+), ([^,.;]+)$", r"\2\1"),
     (rf"^({_THING}(?:before|after|when) )(?:, )?(MUST |FORBID |SHOULD )", r"\2\1"),
     (rf"((?:from|with|for|through) {_NOUN}+)((?:to|in|on) {_NOUN}+)$", r"\2\1"),
     (rf"^((?:on|in|at|during|for) {_NOUN}{{1,2}})((?:THE|WE|i) {_WORD}*(?:IS |V_)[^,.;]+)$", r"\2\1"),
@@ -47,7 +48,10 @@ _REWRITES = rules(
     (rf"(V_(?:give|send|lend|owe|show|sell) )({_NOUN})((?:THE|A|\d+) {_NOUN}+)$", r"\1\3to \2"),
     (rf"(给 {_NOUN}+)((?:V_(?:发送|寄|购买|写)|打) {_NOUN}+)$", r"\2\1"),
     # Alice is the owner of billing. 张三是李四的上司。
-    (rf"^(?=THE |.*IS THE |.*POSS |.*(?:默认|最|ROLE) )(?!A |.*IS A )({_SIDE})IS ({_SIDE})$", r"\2IS \1"),
+    (
+        rf"^(?=THE |.*IS THE |.*POSS |.*{_ONLY_ONE} )(?!A |.*IS A )({_SIDE})IS ({_SIDE})$",
+        r"\2IS \1",
+    ),
     (rf"THE ({_WORD}{{1,3}}?)of ((?:THE )?{_WORD}{{1,4}}){_END[:-1]}|IS )", r"\2POSS \1"),
     (rf"THE ({_WORD}{{0,2}}?{_SETTING} )for ((?:THE )?{_WORD}{{1,4}})(?=$|IS )", r"\2POSS \1"),
     (rf"^({_THING})V_have A ({_THING})of (?=\d)", r"THE \1\2IS "),
@@ -60,12 +64,16 @@ _REWRITES = rules(
     # The same for a verb that is not listed.
     (rf"^({_THING})ED IS ([a-z]+ed )by ({_THING})$", r"\3\2\1"),
     *((rf"^({_THING})IS ([a-z]+){end} by ({_THING})$", r"\3\2s \1") for end in ("ed", "(?<=e)d")),
-    (rf"把 ({_NOUN}+)(V_\S+ )(?=$|to |在 |给 )", r"\2\1"),
+    (rf"把 ({_NOUN}+)(V_(?!借 |租 )\S+ )(?=$|to |在 |给 )", r"\2\1"),
+    (rf"把 ({_NOUN}+)([^ -~] )$", r"\2\1"),
+    (rf"^({_NOUN}+)IS ({_NOUN}+)在 (V_(?:负责|维护|管理) )$", r"\2\3\1"),
+    (rf"^({_NOUN}+)担任 ({_NOUN}+)$", r"\1IS \2"),
+    (rf"^(我 |用户 )({_THING}(?:before|after|when) )(V_喜欢 |通常 |V_习惯 )", r"\1\3\2"),
     (rf"对 ({_NOUN}+)({_OF_THINGS} )$", r"\2\1"),
     # 故障是磁盘写满导致的。我是骑车上班的。香菜我不吃。
     (rf"^({_THING})IS (?!V_|在 |从 )({_THING})(V_(?!毕业|出生|长大)\S+ )POSS $", r"\2\3\1"),
     (rf"IS ({_NOUN}+)V_(毕业|出生|长大) POSS $", r"V_\2 在 \1"),
-    (r"(?<!POSS )IS (?=NOT V_[^a-z ]+ (?:\S+ )*POSS $)|(?<=通常 )IS (?=V_)", ""),
+    (r"(?<!POSS )IS (?=(?:NOT V_[^a-z ]+|受|必\S*) (?:\S+ )*POSS $)|(?<=通常 )IS (?=V_)", ""),
     (rf"^(?!(?:\S+ )?[和跟对给向替帮让叫请] )({_NOUN}+)((?:我|WE) {_HOW}V_[^a-z ]+ )$", r"\2\1"),
     (rf"V_叫 ({_NOUN}+)POSS ({_NOUN}+)$", r"\2V_叫 \1"),
     # "The bug is fixed" may be "we fix the bug", but never the order "fix the bug".
@@ -87,8 +95,14 @@ _REWRITES = rules(
     (r"IS at (?=\S*[/\\])", "IS in "),
     (rf"IS ED (?=V_(?:{_BY_ITSELF}) (?:AT|every|after|at|on every) )", ""),
     (rf"^there IS (\d+ {_THING})(?:in|on) ({_THING})$", r"\2V_have \1"),
-    (r"IS ED V_locate (?=in )", "V_live "),
-    (r"(?<=V_住 )在 ", ""),
+    (rf"^there IS (A {_THING})in (THE {_THING})$", r"\2V_have \1"),
+    (rf"^({_THING})IS ED V_host on ({_NOUN})$", r"\2V_host \1"),
+    (r"ED IS (?=ED V_(?:start|end|launch|open|close) AT )", ""),
+    (r"IS ED V_(?:locate|store|keep) (?=in )", "V_live "),
+    (r"(?<=allergic to )([a-z]+[^s ]) $", r"\1s "),
+    (rf"^(WE |SOMEONE )V_use ({_NOUN})to (V_(?:track|store|manage|write) {_THING})$", r"\1\3in \2"),
+    (rf"^({_NOUN}+)在 ({_NOUN}+)担任 ({_NOUN}+)$", r"\1IS \2POSS \3"),
+    (r"(?<=V_[住存] )在 ", ""),
     (rf"^({_THING})IS in THE ({_NOUN})timezone $", r"\1timezone IS \2"),
     (r"V_有 (?=\d+ (?:天|人|岁|米|个月|小时|分钟) $)", "IS "),
     (rf"V_有 (\d+ [a-z]+ )({_NOUN})$", r"\2IS \1"),
@@ -98,7 +112,7 @@ _REWRITES = rules(
     (rf"(V_(?:want|like|prefer) {_THING})to IS ", r"\1"),
     (r"(?<=IS )ED V_write (?=in )", ""),
     (r"V_work as (?=A )", "IS "),
-    (r"IS ED V_send (?=to )", "V_go "),
+    (r"IS ED V_(?:send|write) (?=to )", "V_go "),
     (r"will (?=V_(?:expire|end|start|happen|launch) (?:in|AT) )", ""),
     (rf"^({_NOUN}+)默认 IS ", r"默认 \1IS "),
     (rf"^([a-z]\S* )V_用 as ({_THING})$", r"\2V_用 \1"),
@@ -112,7 +126,10 @@ _REWRITES = rules(
     (r"V_用 (?=[ -~]+$)", "IS "),
     (r"(?<!NOT )(?:IS ED V_(?:store|save|keep|locate)|V_live(?= (?:in|at) \S*[./_])) (?=in |on |at )", "IS "),
     (r"(?<!NOT )(?:IS ED V_(?:host|deploy)|V_run|V_listen) (?=on |in |at )", "IS "),
-    (r"(?:IS ED V_(?:hold|schedule|run) (?:for )?|V_happen |V_run |IS )(?=AT |T_)", ""),
+    (
+        r"(?<!and )(?<!or )(?<!, )(?:IS ED V_(?:hold|schedule|run) (?:for )?|V_happen |V_run |IS )(?=AT |T_)",
+        "",
+    ),
     (r"V_start (?=AT T_clock)", ""),
     (r"V_(?:存|运行|托管) (?=在 )", ""),
     (r"V_(?:举行|运行) (?=$|AT )|(?<=:\d\d )V_开始 $", ""),

@@ -10,7 +10,7 @@ NEGATIONS = frozenset(("NOT", "FORBID", "NEEDLESS", "no", "without", "nobody", "
 UNSAID = frozenset(("THE", "A", "POSS", "AT", ",", '"', "`", "《", "》"))
 """These guide the rewriting, and are not compared."""
 _MOST_TOKENS = 300
-_LINKS = "IS ED ROLE WE YOU MUST SHOULD DOING will there to with by of for as on in at 被 把 在 对"
+_LINKS = "IS ED ROLE WE YOU MUST SHOULD DOING will there to with by of for as on in at 被 把 在 对 担任"
 _LIGHT_VERBS = """store save keep run set locate schedule hold happen host listen start live use have deploy
 work send go write 用 做 有 存 运行 举行 开始 托管"""
 # What `orders` may add or take away, so it must not be in the key by which repeats find each other.
@@ -21,7 +21,25 @@ _DEGREES = re.compile(
 )
 # These add nothing, so the text that stays need not have them.
 _EMPTY = frozenset(
-    f"O_{word}" for word in "in each then through any topic once just a when 名 位 台 辆 只".split()
+    f"O_{word}"
+    for word in [
+        "in",
+        "each",
+        "then",
+        "through",
+        "any",
+        "topic",
+        "once",
+        "just",
+        "a",
+        "when",
+        "from",
+        "名",
+        "位",
+        "台",
+        "辆",
+        "只",
+    ]
 )
 _OF_THE_NEXT = ("O_all", "O_both", "O_very", "O_exactly")
 
@@ -47,9 +65,13 @@ def read(text: str) -> Reading:
     if language is None or len(given) > _MOST_TOKENS:
         return Reading(text, given, given, frozenset(), rewritten=False)
     found = language.terms(given)
-    terms, extras = [], set()
+    terms: list[str] = []
+    extras = set()
     for at, term in enumerate(found):
-        if not term.startswith("O_"):
+        if term == "," and terms and terms[-1] in NEGATIONS:
+            # Other commas are not compared, but this one ends what is denied.
+            terms.append(";")
+        elif not term.startswith("O_"):
             terms.append(term)
         elif _DEGREES.fullmatch(term) and not NEGATIONS.isdisjoint(found[:at]):
             terms.append(term[2:])

@@ -14,6 +14,7 @@ _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|《([^》]+)》|(?<!\w)'([^']+)'(?
 _UNIT = re.compile(r"[kmgt]i?b(?:/s|ps)?|m[wvlm]", re.IGNORECASE)
 _NAMED_THINGS = ("branch", "tag", "named", "called", "namespace", "bucket", "table", "folder", "directory")
 _INDEFINITE = ("a", "an", "any", "no")
+_ALSO_VERBS = ("head", "default")
 _DETERMINERS = ("the", "a", "an", "my", "our", "one", "this")
 
 
@@ -50,7 +51,7 @@ def _differ_by_case(first: str, second: str) -> bool:
 
 
 def _loses_something(one: Reading, other: Reading) -> bool:
-    """What rewriting must not touch: quotations, names that look like words, a noun's plural, and its `the`."""
+    """What rewriting must not touch: quotations, names that look like words, plurals and articles."""
     line = f" {line_of(other.tokens)}"
     for quoted in _QUOTED.findall(plain(one.text)):
         if f" {line_of(tokens(''.join(quoted)))}" not in line:
@@ -72,6 +73,7 @@ def _loses_something(one: Reading, other: Reading) -> bool:
             return True
         if not {before.lower(), after.lower()}.isdisjoint(_NAMED_THINGS) and is_abbreviated(word):
             return True
-        if before.lower() in _DETERMINERS and not {f"{word}s", word[:-1]}.isdisjoint(other.tokens):
+        is_noun = before.lower() in _DETERMINERS and word not in _ALSO_VERBS
+        if is_noun and not {f"{word}s", word[:-1]}.isdisjoint(other.tokens):
             return True
     return False
