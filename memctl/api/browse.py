@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from memctl.api.group import Group
 from memctl.history.blame import BlameEntry, blame
-from memctl.history.listing import once_held
+from memctl.history.listing import newest_first, once_held
 from memctl.history.resolve import resolve, view_before, views_to_read
 from memctl.history.views import listed, memories_in, picked
 from memctl.model.browsing import Difference, Differences, Labels, Timeline, difference
@@ -60,9 +60,7 @@ class Browse(Group):
                 among = picked(tx, once_held(tx, views), where)
             else:
                 among = listed(tx, views, where, self._access.now())
-            newest = [n for n, _ in islice(revisions.by_time(tx, among), limit)]
-            found = revisions.memories(tx, newest)
-        return Timeline([found[n] for n in newest if n in found], len(among))
+            return Timeline(newest_first(tx, among, limit), len(among))
 
     def labels(self) -> Labels:
         """The kinds, tags and sessions that the memories have."""

@@ -10,7 +10,7 @@ from memctl.api.group import Group
 from memctl.history import memories
 from memctl.history.blame import Blame, blame
 from memctl.history.draft import Draft
-from memctl.history.listing import last_written, newest_first, once_held
+from memctl.history.listing import newest_first, once_held
 from memctl.history.lookup import find_memory, locate
 from memctl.history.remains import notice_what_remains
 from memctl.history.repeats import forget_too
@@ -243,12 +243,6 @@ class Memories(Group):
 
     def _views_to_name_in(self, tx: Transaction, at: str | None) -> Sequence[View]:
         return views_at_hand(self._access, tx) if at is None else [resolve(self._access, tx, at)]
-
-    def last_written(self, *, at: str | None = None, limit: int = 20) -> list[Memory]:
-        """The current memories that were stored or edited last. It costs the same in a head of any size."""
-        with self._access.reading() as tx:
-            among = listed(tx, views_to_read(self._access, tx, at, None), EVERYTHING, self._access.now())
-            return last_written(tx, among, limit)
 
     def list(
         self,

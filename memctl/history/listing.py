@@ -25,12 +25,6 @@ def newest_first(tx: Transaction, among: BitMap, limit: int | None, grep: str | 
     return found[:limit]
 
 
-def last_written(tx: Transaction, among: BitMap, limit: int) -> list[Memory]:
-    """Revisions are numbered as they are stored, so this reads no more than it returns."""
-    found = revisions.memories(tx, among[max(len(among) - limit, 0) :])
-    return [found[n] for n in sorted(found, reverse=True)]
-
-
 def once_held(tx: Transaction, views: Sequence[View]) -> BitMap:
     """The last revision of each item that one of the heads once held and none holds now."""
     held = items_in(tx, views)

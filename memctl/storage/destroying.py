@@ -23,7 +23,8 @@ def purged_ids(tx: Transaction) -> set[str]:
 
 def blank_revisions(tx: Transaction, numbers: AbstractBitMap) -> None:
     """The hashes stay, so that every version that names them still verifies."""
-    tx.run("UPDATE revisions SET body = NULL, created_at = NULL, expires_at = NULL WHERE n IN (?*)", numbers)
+    blank = "body = NULL, created_at = NULL, turn = 0, expires_at = NULL"
+    tx.run(f"UPDATE revisions SET {blank} WHERE n IN (?*)", numbers)
     tx.run_many("INSERT INTO purged VALUES (?)", ((n,) for n in numbers))
 
 

@@ -24,7 +24,7 @@ def fill_afresh(tx: Transaction, fresh: Transaction, *, bulk: bool = True) -> No
                 copy_table(tx, fresh, table)
     for n, item_type, body in tx.stream("SELECT n, type, body FROM revisions WHERE body IS NOT NULL"):
         item = decode_item(item_type, body)
-        sql = "UPDATE revisions SET created_at = ?, expires_at = ? WHERE n = ?"
+        sql = "UPDATE revisions SET created_at = ?, turn = ?, expires_at = ? WHERE n = ?"
         fresh.run(sql, *revisions.time_columns(item), n)
         revisions.index(fresh, n, item)
     for step in replay.steps(tx):
@@ -56,7 +56,7 @@ def _derive_version(tx: Transaction, step: replay.Step) -> None:
 
 
 def _check(tx: Transaction, fresh: Transaction) -> Iterator[str]:
-    yield from differences(tx, fresh, "revisions", "n, created_at, expires_at")
+    yield from differences(tx, fresh, "revisions", "n, created_at, turn, expires_at")
     yield from differences(tx, fresh, "versions", versions.COLUMNS)
     yield from differences(tx, fresh, "changes")
     yield from differences(tx, fresh, "facets")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import islice
 from typing import cast
 
 from pyroaring import AbstractBitMap, BitMap
@@ -30,8 +31,8 @@ def put(tx: Transaction, item: Item) -> int:
             )
         return int(number)
     n = tx.insert(
-        "INSERT INTO revisions (hash, type, item, created_at, expires_at, body) VALUES (?, ?, ?, ?, ?, ?) "
-        "ON CONFLICT (hash) DO NOTHING",
+        "INSERT INTO revisions (hash, type, item, created_at, turn, expires_at, body) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (hash) DO NOTHING",
         *(body_hash, type_name(item), item.id, *time_columns(item), body),
     )
     if not n:
@@ -46,10 +47,11 @@ def number_of(tx: Transaction, item: Item) -> int:
     return int(tx.value("SELECT n FROM revisions WHERE hash = ?", digest(canonical(item))) or 0)
 
 
-def time_columns(item: Item) -> tuple[int | None, int | None]:
+def time_columns(item: Item) -> tuple[int | None, int, int | None]:
     if not isinstance(item, Memory):
-        return None, None
-    return microseconds(item.created_at), microseconds(item.expires_at) if item.expires_at else None
+        return None, 0, None
+    expiry = microseconds(item.expires_at) if item.expires_at else None
+    return microseconds(item.created_at), item.turn or 0, expiry
 
 
 def index(tx: Transaction, n: int, item: Item) -> None:
@@ -113,19 +115,10 @@ def expired_by(tx: Transaction, moment: datetime) -> BitMap:
 
 
 def newest(tx: Transaction, among: AbstractBitMap, count: int) -> BitMap:
-    """The `count` newest of some memories, and any that tie with the last."""
-    found, last_time = BitMap(), None
-    for n, created_at in by_time(tx, among):
-        if len(found) >= count and created_at != last_time:
-            break
-        found.add(n)
-        last_time = created_at
-    return found
-
-
-def by_time(tx: Transaction, among: AbstractBitMap) -> Iterator[tuple[int, int]]:
-    """Some memories with their times, newest first. Of those with one time, the last stored is first."""
-    sql = "SELECT n, created_at FROM revisions WHERE {} ORDER BY created_at DESC, n DESC"
+    """The `count` newest of some memories. Turn, then id, settles which of one time is newer."""
+    sql = "SELECT n FROM revisions WHERE {} ORDER BY created_at DESC, turn DESC, item DESC"
     if len(among) <= _FEW:
-        return tx.stream(sql.format("n IN (?*) AND +created_at IS NOT NULL"), list(among))
-    return (row for row in tx.stream(sql.format("created_at IS NOT NULL")) if row[0] in among)
+        rows = tx.stream(sql.format("n IN (?*) AND +created_at IS NOT NULL"), list(among))
+    else:
+        rows = tx.stream(sql.format("created_at IS NOT NULL"))
+    return BitMap(islice((n for (n,) in rows if n in among), count))

@@ -70,7 +70,7 @@ class SearchPage(Page):
 
         def found(store: Store) -> Sequence[Memory]:
             if not query:
-                return store.memories.last_written(at=at, limit=_MOST_SHOWN)
+                return store.memories.list(at=at, limit=_MOST_SHOWN)
             # Unlike `recall` it counts no usage, which half-typed queries would distort.
             options = RecallOptions(k=_MOST_SHOWN, at=at, where=Filter(session=session))
             [hits] = store.search.recall_each([query], options)

@@ -2,19 +2,20 @@
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
--- `body` is canonical JSON under its SHA-256, or NULL once purged. Times are derived from it, in
--- microseconds.
+-- `body` is canonical JSON under its SHA-256, or NULL once purged. `turn` and the times, in
+-- microseconds, are derived from it.
 CREATE TABLE revisions (
     n INTEGER PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE,
     type TEXT NOT NULL,
     item TEXT NOT NULL,
     created_at INTEGER,
+    turn INTEGER NOT NULL DEFAULT 0,
     expires_at INTEGER,
     body BLOB
 );
 CREATE INDEX revisions_by_item ON revisions (item);
-CREATE INDEX revisions_by_time ON revisions (created_at);
+CREATE INDEX revisions_by_time ON revisions (created_at, turn, item);
 CREATE INDEX revisions_by_expiry ON revisions (expires_at) WHERE expires_at IS NOT NULL;
 
 -- A body lists every change, so it is kept apart from what `log` reads.
