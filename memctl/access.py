@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
-from typing import TypeVar
 
 import msgspec
 
@@ -13,15 +12,13 @@ from memctl.model.caller import Caller
 from memctl.model.errors import StoreUnavailable
 from memctl.model.times import with_offset
 from memctl.places import Places
-from memctl.settings import Section, read_section
+from memctl.settings import read_section
 from memctl.settings.store import store_url
 from memctl.storage import heads, keys
 from memctl.storage.database import Database
 from memctl.storage.engines import Databases
 from memctl.storage.sqlite_database import empty_store
 from memctl.storage.transaction import WAIT_SECONDS, Lane, Transaction
-
-S = TypeVar("S", bound=Section)
 
 
 class Access:
@@ -39,7 +36,7 @@ class Access:
         env = self.caller.env
         return self.databases.at(store_url(env, self.places.config), self.places, env)
 
-    def changed(self, **fields: object) -> "Access":
+    def changed(self, **fields: object) -> Access:
         """The same store, with some of the caller's fields replaced."""
         other = Access(msgspec.structs.replace(self.caller, **fields), self.databases, self.places)
         same_store = other.caller.env.get("MEMCTL_STORE") == self.caller.env.get("MEMCTL_STORE")
@@ -48,19 +45,19 @@ class Access:
             other.database = self.database
         return other
 
-    def on_head(self, name: str) -> "Access":
+    def on_head(self, name: str) -> Access:
         return self.changed(env={**self.caller.env, "MEMCTL_HEAD": name})
 
-    def read_only(self) -> "Access":
+    def read_only(self) -> Access:
         return self.changed(env={**self.caller.env, "MEMCTL_READ_ONLY": "1"})
 
-    def on_store(self, url: str) -> "Access":
+    def on_store(self, url: str) -> Access:
         return self.changed(env={**self.caller.env, "MEMCTL_STORE": url})
 
     def now(self) -> datetime:
         return with_offset(self.caller.now(), None)
 
-    def settings(self, section: type[S]) -> S:
+    def settings[S: Section](self, section: type[S]) -> S:
         return read_section(self.places.config, section)
 
     @contextmanager

@@ -5,7 +5,7 @@ import subprocess
 import threading
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 from memctl import Client, Store
 from memctl.model.caller import Caller, Listener
@@ -27,7 +27,7 @@ def store_of(memctl):
 class Served:
     def __init__(self, memctl, store, server):
         self.memctl, self.store, self.server, self.url = memctl, store, server, server.url
-        self.http = httpx.Client(base_url=f"{self.url}/api/v1", trust_env=False, timeout=120)
+        self.http = httpx2.Client(base_url=f"{self.url}/api/v1", trust_env=False, timeout=120)
 
     def token(self, write=True, **bound):
         return self.store.tokens.create(f"t{len(self.store.tokens.list())}", write=write, **bound).token

@@ -43,7 +43,7 @@ class Payload:
         try:
             # Not msgspec, which refuses the half of a surrogate pair that JavaScript leaves in cut text.
             fields = json.loads(written.decode("utf-8-sig", "replace").strip() or "{}")
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             fields = None
         if not isinstance(fields, dict):
             raise BadInput("the hook's input is not a JSON object", hint="An agent writes it to stdin.")

@@ -122,7 +122,7 @@ def _starts(program: tuple[str, ...], run: bool) -> bool:
         done = subprocess.run(
             [*program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=_START_SECONDS
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return False
     return done.stdout.startswith(b"memctl ")
 

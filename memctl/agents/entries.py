@@ -33,7 +33,7 @@ class Launcher(Struct, frozen=True):
     env: dict[str, str]
 
     @classmethod
-    def here(cls, env: dict[str, str]) -> "Launcher":
+    def here(cls, env: dict[str, str]) -> Launcher:
         script = Path(sysconfig.get_path("scripts"), "memctl.exe" if sys.platform == "win32" else "memctl")
         return cls([str(script)] if script.is_file() else [sys.executable, "-P", "-m", "memctl"], env)
 

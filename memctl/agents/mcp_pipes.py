@@ -78,5 +78,5 @@ def _envelope(line: str) -> _Envelope:
     """What is malformed is for the SDK to answer."""
     try:
         return _ENVELOPES.decode(line)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return _Envelope()

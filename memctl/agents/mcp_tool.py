@@ -1,7 +1,7 @@
 """A tool is a typed function of a client. Its docstring, arguments and result describe it to the model."""
 
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from mcp import types
@@ -10,7 +10,6 @@ from memctl.api.remote.signature import Signature
 
 Effect = Literal["reads", "adds", "replaces"]
 Json = dict[str, Any]
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Tool:
@@ -36,7 +35,7 @@ class Tool:
 
 
 class Tools(dict[str, Tool]):
-    def add(self, effect: Effect) -> Callable[[F], F]:
+    def add[F: Callable[..., Any]](self, effect: Effect) -> Callable[[F], F]:
         def register(function: F) -> F:
             self[function.__name__] = Tool(function, effect)
             return function

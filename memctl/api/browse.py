@@ -1,6 +1,5 @@
 """Looking through a head, for the screens."""
 
-from itertools import islice
 from typing import Literal
 
 from msgspec import Struct

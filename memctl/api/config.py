@@ -1,5 +1,6 @@
 """Reading and changing the settings."""
 
+import builtins
 import pkgutil
 from importlib import import_module
 from pathlib import Path
@@ -43,7 +44,7 @@ class Choices(msgspec.Struct, frozen=True):
 
 
 class Config(Group):
-    def list(self) -> list[Setting]:
+    def list(self) -> builtins.list[Setting]:
         return [self.get(name) for name in _known()]
 
     def get(self, name: str) -> Setting:

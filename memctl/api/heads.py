@@ -34,7 +34,7 @@ class TagSummary(Struct, frozen=True):
 
 
 class Heads(Group):
-    def list(self) -> list[HeadSummary]:
+    def list(self) -> builtins.list[HeadSummary]:
         """Every head, by name."""
         with self._access.reading() as tx:
             current = names.current_if_any(self._access, tx)

@@ -97,7 +97,7 @@ class Intake(Group):
                 running.finish(tx, replace(target, state="abandoned"))
             return report(tx, intake)
 
-    def list(self, *, limit: int = 20, unfinished: bool = False) -> list[IntakeReport]:
+    def list(self, *, limit: int = 20, unfinished: bool = False) -> builtins.list[IntakeReport]:
         """Newest first, automatic ones too."""
         with self._access.reading() as tx:
             found = intakes.unfinished(tx)[:limit] if unfinished else intakes.newest(tx, limit)

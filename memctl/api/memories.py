@@ -1,5 +1,6 @@
 """Writing and reading memories."""
 
+import builtins
 from collections.abc import Callable, Sequence
 from typing import Unpack
 
@@ -62,7 +63,7 @@ class Memories(Group):
         self._embed_written(write)
         return _remembered(outcome, written)
 
-    def remember_each(self, each: Sequence[Given], *, write: Write = PLAIN_WRITE) -> list[Attempt]:
+    def remember_each(self, each: Sequence[Given], *, write: Write = PLAIN_WRITE) -> builtins.list[Attempt]:
         """`remember` for many, as one version. One that is refused does not keep the others out."""
         attempts: list[Attempt] = []
 
@@ -225,7 +226,7 @@ class Memories(Group):
             "no memory has this user, agent and external id", hint="Give all three as they were stored."
         )
 
-    def parents(self, memory_id: str, *, at: str | None = None) -> list[Memory]:
+    def parents(self, memory_id: str, *, at: str | None = None) -> builtins.list[Memory]:
         """A memory's parent, that one's parent and so on, as far as they are held."""
         with self._access.reading() as tx:
             views = self._views_to_name_in(tx, at)
@@ -252,7 +253,7 @@ class Memories(Group):
         limit: int | None = None,
         grep: str | None = None,
         forgotten: bool = False,
-    ) -> list[Memory]:
+    ) -> builtins.list[Memory]:
         """The current memories, newest first; or else those that were once held and are no longer."""
         with self._access.reading() as tx:
             views = views_to_read(self._access, tx, at, where.session)

@@ -35,7 +35,7 @@ class Pages(Group):
         """Compile a page for each tag and main entity of the current head. What a person wrote is kept."""
         return change_head(self._access, "page build", write, pages.build)
 
-    def list(self, *, at: str | None = None) -> list[Page]:
+    def list(self, *, at: str | None = None) -> builtins.list[Page]:
         """The pages of the mounted heads, by slug."""
         with self._access.reading() as tx:
             held, current = self._visible(tx, at)

@@ -66,7 +66,7 @@ class Sessions(Group):
             access.notice(f"Credentials redacted: {redacted}.")
         return turn
 
-    def list(self, *, user: str | None = None, agent: str | None = None) -> list[Session]:
+    def list(self, *, user: str | None = None, agent: str | None = None) -> builtins.list[Session]:
         """The one last spoken in comes first."""
         with self._access.reading() as tx:
             found = sessions.existing(tx)

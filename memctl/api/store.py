@@ -2,7 +2,7 @@
 
 import os
 from importlib import import_module
-from typing import TYPE_CHECKING, Generic, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 from memctl.access import Access
 from memctl.model.caller import Caller, Listener, author_in
@@ -42,16 +42,14 @@ if TYPE_CHECKING:
     from memctl.api.usage import Usage
     from memctl.model.hits import Hit
 
-G = TypeVar("G")
 
-
-class _Lazy(Generic[G]):
+class _Lazy[G]:
     """The group `api.<name>.<Name>`, imported on first use so that a command loads only what it needs."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, store: "Store", owner: type) -> G:
+    def __get__(self, store: Store, owner: type) -> G:
         group = getattr(import_module(f"memctl.api.{self._name}"), self._name.title())
         found: G = group(store._access) if store else group
         return found
@@ -60,33 +58,33 @@ class _Lazy(Generic[G]):
 class Store:
     """One store, as one caller sees it. It is safe to use from several threads."""
 
-    memories: "_Lazy[Memories]" = _Lazy()
-    search: "_Lazy[Search]" = _Lazy()
-    history: "_Lazy[History]" = _Lazy()
-    imports: "_Lazy[Imports]" = _Lazy()
-    config: "_Lazy[Config]" = _Lazy()
-    heads: "_Lazy[Heads]" = _Lazy()
-    merges: "_Lazy[Merges]" = _Lazy()
-    operations: "_Lazy[Operations]" = _Lazy()
-    mounts: "_Lazy[Mounts]" = _Lazy()
-    tests: "_Lazy[Tests]" = _Lazy()
-    upkeep: "_Lazy[Upkeep]" = _Lazy()
-    keys: "_Lazy[Keys]" = _Lazy()
-    graph: "_Lazy[Graph]" = _Lazy()
-    models: "_Lazy[Models]" = _Lazy()
-    usage: "_Lazy[Usage]" = _Lazy()
-    bundles: "_Lazy[Bundles]" = _Lazy()
-    sessions: "_Lazy[Sessions]" = _Lazy()
-    transcripts: "_Lazy[Transcripts]" = _Lazy()
-    pages: "_Lazy[Pages]" = _Lazy()
-    intake: "_Lazy[Intake]" = _Lazy()
-    sleep: "_Lazy[Sleep]" = _Lazy()
-    checkpoints: "_Lazy[Checkpoints]" = _Lazy()
-    agents: "_Lazy[Agents]" = _Lazy()
-    suggestions: "_Lazy[Suggestions]" = _Lazy()
-    exchange: "_Lazy[Exchange]" = _Lazy()
-    browse: "_Lazy[Browse]" = _Lazy()
-    tokens: "_Lazy[Tokens]" = _Lazy()
+    memories: _Lazy[Memories] = _Lazy()
+    search: _Lazy[Search] = _Lazy()
+    history: _Lazy[History] = _Lazy()
+    imports: _Lazy[Imports] = _Lazy()
+    config: _Lazy[Config] = _Lazy()
+    heads: _Lazy[Heads] = _Lazy()
+    merges: _Lazy[Merges] = _Lazy()
+    operations: _Lazy[Operations] = _Lazy()
+    mounts: _Lazy[Mounts] = _Lazy()
+    tests: _Lazy[Tests] = _Lazy()
+    upkeep: _Lazy[Upkeep] = _Lazy()
+    keys: _Lazy[Keys] = _Lazy()
+    graph: _Lazy[Graph] = _Lazy()
+    models: _Lazy[Models] = _Lazy()
+    usage: _Lazy[Usage] = _Lazy()
+    bundles: _Lazy[Bundles] = _Lazy()
+    sessions: _Lazy[Sessions] = _Lazy()
+    transcripts: _Lazy[Transcripts] = _Lazy()
+    pages: _Lazy[Pages] = _Lazy()
+    intake: _Lazy[Intake] = _Lazy()
+    sleep: _Lazy[Sleep] = _Lazy()
+    checkpoints: _Lazy[Checkpoints] = _Lazy()
+    agents: _Lazy[Agents] = _Lazy()
+    suggestions: _Lazy[Suggestions] = _Lazy()
+    exchange: _Lazy[Exchange] = _Lazy()
+    browse: _Lazy[Browse] = _Lazy()
+    tokens: _Lazy[Tokens] = _Lazy()
 
     def __init__(self, access: Access) -> None:
         self._access = access
@@ -139,21 +137,21 @@ class Store:
         """The same store, reading and writing the head `name`."""
         return type(self)(self._access.on_head(name))
 
-    def remember(self, text: str, *, write: Write = PLAIN_WRITE, **fields: Unpack[Fields]) -> "Remembered":
+    def remember(self, text: str, *, write: Write = PLAIN_WRITE, **fields: Unpack[Fields]) -> Remembered:
         """Short for `memories.remember`."""
         return self.memories.remember(text, write=write, **fields)
 
-    def recall(self, query: str, *, k: int | None = None, where: Filter = EVERYTHING) -> "list[Hit]":
+    def recall(self, query: str, *, k: int | None = None, where: Filter = EVERYTHING) -> list[Hit]:
         """Short for `search.recall`, which takes more options."""
         return self.search.recall(query, k=k, where=where)
 
-    def status(self, *, session: str | None = None) -> "Status":
+    def status(self, *, session: str | None = None) -> Status:
         """The current head, the mounts, and what needs attention."""
         from memctl.api.status import status
 
         return status(self._access, session)
 
-    def capabilities(self) -> "Capabilities":
+    def capabilities(self) -> Capabilities:
         """Who the caller is, which operations it may call, and the limits."""
         from memctl.api.remote.catalogue import capabilities
 

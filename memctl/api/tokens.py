@@ -1,5 +1,6 @@
 """Tokens for the HTTP API."""
 
+import builtins
 import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -93,7 +94,7 @@ class Tokens(Group):
         env |= {"MEMCTL_HEAD": names[0]} if names else {}
         return access.changed(env=env, author=f"token:{token.name}", tenant=token.tenant).caller
 
-    def list(self) -> list[Token]:
+    def list(self) -> builtins.list[Token]:
         """Every token, by name, without its secret."""
         with self._access.reading() as tx:
             return [_described(tx, token) for token in tokens.existing(tx).values()]

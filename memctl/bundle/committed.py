@@ -20,7 +20,7 @@ class Committed:
     def shown(self, name: str = "") -> str:
         return f"{self._label}:{self._prefix}{name}"
 
-    def within(self, subfolder: str) -> "Committed":
+    def within(self, subfolder: str) -> Committed:
         return Committed(self._repository, self._commit, f"{self._prefix}{subfolder}/", self._label)
 
     def read(self, name: str) -> bytes | None:

@@ -58,7 +58,7 @@ def _bundle_named(access: Access, given: str) -> layout.Files | None:
     except StoreUnavailable:
         if "@" in given and not is_folder:
             raise
-    except (NotFound, WrongUsage):
+    except NotFound, WrongUsage:
         pass
     if not is_folder:
         return _in_git(access, given)

@@ -134,7 +134,7 @@ def add_lines(contents: Contents, data: bytes, problem: Problem = _refuse) -> No
                 raise limits.too_long("the line", limits.MEMORIES_LINE_BYTES)
             try:
                 memory_id = _ID_OF.decode(line).id
-            except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+            except msgspec.DecodeError, RecursionError, UnicodeDecodeError:
                 if line:
                     unnamed.append((number, _without_id(_record(line))))
                 continue
@@ -245,5 +245,5 @@ def bodies_in(files: Files) -> dict[str, bytes]:
     """What can be read of a bundle's earlier state, which nobody can correct any more."""
     try:
         return read_contents(files, lambda place, error: None, partial=True).bodies
-    except (NotFound, BadInput):
+    except NotFound, BadInput:
         return {}

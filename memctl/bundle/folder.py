@@ -24,7 +24,7 @@ class Folder:
     def shown(self, name: str = "") -> str:
         return os.path.normpath(os.path.join(self.label, name))
 
-    def within(self, subfolder: str) -> "Folder":
+    def within(self, subfolder: str) -> Folder:
         return Folder(self._checked(subfolder), self.shown(subfolder))
 
     def read(self, name: str) -> bytes | None:
@@ -113,7 +113,7 @@ class Folder:
         """What does not exist ends the block quietly."""
         try:
             yield
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             pass
         except OSError as error:
             raise BadInput(

@@ -38,7 +38,7 @@ class Repository:
         self._caller = caller
 
     @classmethod
-    def around(cls, path: Path, caller: Caller) -> "Repository | None":
+    def around(cls, path: Path, caller: Caller) -> Repository | None:
         roots = (each for each in (path, *path.parents) if os.path.exists(each / ".git"))
         return next((cls(root, caller) for root in roots), None)
 

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 import msgspec
 
@@ -25,8 +24,6 @@ from memctl.model.items import Edge
 from memctl.model.merging import three_way
 from memctl.model.times import with_offset
 
-K = TypeVar("K")
-V = TypeVar("V")
 Sides = list[bytes]
 """The file as the base, ours and theirs have it."""
 
@@ -45,7 +42,7 @@ def merge_file(caller: Caller, base: str, ours: str, theirs: str, name: str) -> 
         ) from None
     try:
         merged, clean = _merged(PurePosixPath(name).name, sides, with_offset(caller.now(), None))
-    except (_Unmergeable, BadInput, msgspec.DecodeError, UnicodeDecodeError):
+    except _Unmergeable, BadInput, msgspec.DecodeError, UnicodeDecodeError:
         labels = ("-L", "ours", "-L", "base", "-L", "theirs")
         git = Repository(Path(caller.cwd), caller)
         return git.attempt("merge-file", *labels, "--", ours, base, theirs).code == 0
@@ -152,7 +149,7 @@ def _entries(data: bytes) -> tuple[str, dict[str, tuple[str, str]]]:
     return start.rstrip("\n") + "\n", entries
 
 
-def _by_key(
+def _by_key[K, V](
     base: Mapping[K, V],
     ours: Mapping[K, V],
     theirs: Mapping[K, V],

@@ -15,7 +15,7 @@ class Remote:
         self.label = f"{name}/{ref.removeprefix('refs/heads/')}"
 
     @classmethod
-    def of(cls, repository: Repository, branch: str) -> "Remote | None":
+    def of(cls, repository: Repository, branch: str) -> Remote | None:
         """The branch's upstream, or else the branch of its name on `origin` or on the only remote."""
         section = f"branch.{branch.removeprefix('refs/heads/')}"
         names = repository.run("remote").text.split()

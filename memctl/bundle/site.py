@@ -26,16 +26,16 @@ class Site:
         self.prefix = repository.prefix(folder.path) if repository else ""
 
     @classmethod
-    def at(cls, caller: Caller, given: str | Path) -> "Site":
+    def at(cls, caller: Caller, given: str | Path) -> Site:
         if not str(given):
             raise WrongUsage("the folder's name is empty", hint="Give a folder, or `.` for this one.")
         path = Path(os.path.realpath(caller.path(given)))
         return cls(Folder(path, os.fsencode(given).decode(errors="replace")), Repository.around(path, caller))
 
-    def within(self, subfolder: str) -> "Site":
+    def within(self, subfolder: str) -> Site:
         return Site(self.folder.within(subfolder), self.repository)
 
-    def of_head(self, head: Head) -> "Site":
+    def of_head(self, head: Head) -> Site:
         return self.within(file_stem(head.name))
 
     def key(self, head: Head, selection: Selection) -> BaseKey:

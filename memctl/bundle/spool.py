@@ -4,7 +4,7 @@ import os
 import pickle
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, BinaryIO, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, Self
 
 from memctl.model import limits
 from memctl.model.errors import StoreUnavailable
@@ -12,11 +12,10 @@ from memctl.model.errors import StoreUnavailable
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-T = TypeVar("T")
 _HELD_BYTES = 2 * limits.MIB
 
 
-class Spool(Generic[T]):
+class Spool[T]:
     """What outgrows memory goes to a nameless temporary file, under a key that is never stored."""
 
     def __init__(self) -> None:
@@ -64,7 +63,7 @@ class Spool(Generic[T]):
         return TemporaryFile()
 
     @cached_property
-    def _cipher(self) -> "AESGCM":
+    def _cipher(self) -> AESGCM:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
         return AESGCM(os.urandom(32))

@@ -18,7 +18,7 @@ class Folders:
     def is_folder(self, path: bytes) -> bool:
         try:
             found = os.lstat(self.at(path))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return False
         # The tag marks a junction, on Windows.
         return stat.S_ISDIR(found.st_mode) and not getattr(found, "st_reparse_tag", 0)

@@ -23,8 +23,8 @@ class Listing:
     """Two runs of git that go on while the caller does other work."""
 
     folder: bytes
-    _wanted: "subprocess.Popen[bytes]"
-    _ignored: "subprocess.Popen[bytes]"
+    _wanted: subprocess.Popen[bytes]
+    _ignored: subprocess.Popen[bytes]
 
     def wanted(self) -> tuple[list[bytes], dict[bytes, str]]:
         """What is tracked or not ignored, a repository within as one path; and the unreadable folders."""
@@ -40,7 +40,7 @@ class Listing:
         holding = {folder for path in paths for folder in folders_of(path)}
         return {path: IGNORED for path in paths if path not in holding}
 
-    def _output(self, run: "subprocess.Popen[bytes]") -> tuple[list[bytes], bytes]:
+    def _output(self, run: subprocess.Popen[bytes]) -> tuple[list[bytes], bytes]:
         out, err = run.communicate()
         if run.returncode:
             cause = shown(err).strip().partition("\n")[0]
@@ -62,7 +62,7 @@ def listing(folder: bytes, env: dict[str, str]) -> Iterator[Listing]:
         if not is_checkout(top):
             env |= {"GIT_DIR": stack.enter_context(_empty_repository()), "GIT_WORK_TREE": top}
 
-        def start(*flags: str) -> "subprocess.Popen[bytes]":
+        def start(*flags: str) -> subprocess.Popen[bytes]:
             command = [
                 git,
                 "-c",

@@ -24,5 +24,5 @@ def holds(path: bytes, content: Content) -> bool:
             return False
         with opened(path, found) as file:
             return file_digest(file, "sha256").digest() == content.hash
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
+    except FileNotFoundError, NotADirectoryError, PermissionError:
         return False

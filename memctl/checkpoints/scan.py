@@ -84,7 +84,7 @@ class _Scanner:
             return None
         try:
             return os.lstat(self._root + path)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError as error:
             self.tree.left_out[path] = _cause(error)

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from memctl.access import Access
 from memctl.checkpoints.chunking import Storer
@@ -19,7 +18,6 @@ from memctl.settings.checkpoints import CheckpointSettings
 from memctl.storage import checkpoints, chunks, sessions, trees, versions
 from memctl.storage.transaction import Lane, Transaction
 
-R = TypeVar("R")
 _ATTEMPTS = 3
 
 
@@ -33,7 +31,7 @@ class Captured:
     stored: int
 
 
-def take(access: Access, root: bytes, note: Callable[[Transaction, Captured], R]) -> R:
+def take[R](access: Access, root: bytes, note: Callable[[Transaction, Captured], R]) -> R:
     """Store the files within the budget, and have `note` record them."""
     access.refuse_if_read_only()
     access.create()

@@ -26,7 +26,7 @@ Job = Callable[[], float | None]
 
 
 class App(Listener):
-    def __init__(self, terminal: Terminal, shared: "Store | None" = None, request: str | None = None) -> None:
+    def __init__(self, terminal: Terminal, shared: Store | None = None, request: str | None = None) -> None:
         self.terminal = terminal
         self.json = False
         self.exit_code = 0
@@ -45,7 +45,7 @@ class App(Listener):
         self._shared = shared
 
     @cached_property
-    def store(self) -> "Store":
+    def store(self) -> Store:
         from memctl.api.store import Store
 
         return self._shared.for_caller(self.caller) if self._shared else Store.opened_by(self.caller)

@@ -28,7 +28,7 @@ def _choose_head(context: click.Context, _: click.Parameter, name: str | None) -
 class _Text(click.types.StringParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> "list[CompletionItem]":
+    ) -> list[CompletionItem]:
         from memctl.cli.completion import wanted
 
         return wanted(ctx, param, incomplete)

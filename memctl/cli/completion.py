@@ -34,7 +34,7 @@ def script_for(shell: str) -> str:
     return answer({COMPLETING: f"{shell}_source"}, None)
 
 
-def answer(env: Mapping[str, str], store: "Callable[[], Store] | None") -> str:
+def answer(env: Mapping[str, str], store: Callable[[], Store] | None) -> str:
     """`store` is called only for a word that has to be looked up."""
     name, _, request = env[COMPLETING].partition("_")
     if (protocol := get_completion_class(name)) is None:
@@ -78,7 +78,7 @@ def wanted(context: click.Context, parameter: click.Parameter, typed: str) -> li
     ]
 
 
-def _looked_up(store: "Store", sort: str, typed: str) -> list[tuple[str, str]]:
+def _looked_up(store: Store, sort: str, typed: str) -> list[tuple[str, str]]:
     if sort == "settings":
         return [(each.name, each.description) for each in store.config.list() if each.name.startswith(typed)]
     found: list[tuple[str, str]] = getattr(store.suggestions, sort)(typed)

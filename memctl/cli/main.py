@@ -42,7 +42,7 @@ def report_here(error: OSError, argv: list[str]) -> int:
     return _report(app, as_memctl_error(error))
 
 
-def _store_for_completion() -> "Store":
+def _store_for_completion() -> Store:
     """Opening the store takes longer than a Tab should, so the next one goes to the resident process."""
     from memctl.cli.app import App
     from memctl.cli.terminal import Terminal
@@ -55,7 +55,7 @@ def _store_for_completion() -> "Store":
     return app.store
 
 
-def run(argv: list[str], app: "App") -> int:
+def run(argv: list[str], app: App) -> int:
     try:
         with root.make_context("memctl", list(argv), obj=app) as context:
             root.invoke(context)
@@ -87,7 +87,7 @@ def _as_wrong_usage(error: click.UsageError) -> WrongUsage:
     return WrongUsage(without_password(" ".join(error.format_message().split())), hint=hint)
 
 
-def _report(app: "App", error: MemctlError) -> int:
+def _report(app: App, error: MemctlError) -> int:
     from memctl.cli.output import write_json, write_plain
 
     # The exit code still tells the cause if stderr is on the disk that is full.

@@ -15,7 +15,7 @@ _MERMAID_SYNTAX = re.compile(r"[^\w .,/?!'+@=-]|(?<![^\W_])_|_(?![^\W_])")
 
 class _Branch(NamedTuple):
     label: list[Piece]
-    children: list["_Branch"]
+    children: list[_Branch]
 
 
 def tree_lines(found: Neighbourhood) -> Iterator[Line]:

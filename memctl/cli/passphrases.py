@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from getpass import getpass
-from typing import TypeVar
 
 import click
 
 from memctl.cli.app import App
 from memctl.model.errors import BadInput, Locked, WrongUsage
 
-T = TypeVar("T")
 _LONGEST = 4096
 
 passphrase_file_option = click.option(
@@ -42,7 +40,7 @@ def new_passphrase(app: App, file: str | None) -> str:
     return typed
 
 
-def asking_if_locked(app: App, attempt: Callable[[str | None], T]) -> T:
+def asking_if_locked[T](app: App, attempt: Callable[[str | None], T]) -> T:
     try:
         return attempt(None)
     except Locked:

@@ -76,7 +76,7 @@ class Root(Group):
                 with formatter.section(title):
                     formatter.write_dl([(name.ljust(width), summary(name)) for name in names])
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         from click.shell_completion import CompletionItem
 
         names = [name for name in command_files() if name.startswith(incomplete)]

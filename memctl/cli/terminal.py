@@ -24,7 +24,7 @@ class Terminal:
     """Whether a person can see stderr and answer on stdin."""
 
     @classmethod
-    def of_this_process(cls, stdin: bytes | None = None) -> "Terminal":
+    def of_this_process(cls, stdin: bytes | None = None) -> Terminal:
         """`stdin` is what has been read from standard input already, if it has been."""
         return cls(
             env=dict(os.environ),

@@ -4,12 +4,11 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import Literal, TypeVar, get_args
+from typing import Literal, get_args
 
 from memctl.api.remote.transport import Notices
 from memctl.api.store import Store
 
-T = TypeVar("T")
 Reading = Literal["overview", "list", "gists", "detail", "preview", "search"]
 Writing = Literal["write", "intake"]
 """An intake may wait minutes for a language model, and must not hold other changes up."""
@@ -22,7 +21,7 @@ class Lanes:
         self._store = store
         self._threads = {lane: ThreadPoolExecutor(1) for lane in (*get_args(Reading), *get_args(Writing))}
 
-    async def call(self, lane: Reading | Writing, call: Callable[[Store], T]) -> tuple[T, list[str]]:
+    async def call[T](self, lane: Reading | Writing, call: Callable[[Store], T]) -> tuple[T, list[str]]:
         """The result, and the notices that came with it."""
         notices = Notices()
         store = self._store.as_caller(listener=notices)

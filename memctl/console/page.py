@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -21,7 +21,6 @@ from memctl.model.errors import MemctlError
 if TYPE_CHECKING:
     from memctl.console.app import Console
 
-T = TypeVar("T")
 Keys = list[tuple[str, str]]
 _TO_THE_END = 10**9
 
@@ -57,7 +56,7 @@ class Page(Screen[None], inherit_bindings=False):
         """How many of this page's changes are under way."""
 
     @property
-    def console(self) -> "Console":
+    def console(self) -> Console:
         return cast("Console", self.app)
 
     def now(self) -> datetime:
@@ -108,10 +107,10 @@ class Page(Screen[None], inherit_bindings=False):
         self.tell(failure(error), "red")
 
     @property
-    def in_front(self) -> "Page":
+    def in_front(self) -> Page:
         return cast("Page", self.app.screen)
 
-    def read(
+    def read[T](
         self,
         lane: Reading,
         call: Callable[[Store], T],
@@ -132,7 +131,9 @@ class Page(Screen[None], inherit_bindings=False):
         # Not `work()`: a worker that is cancelled before it starts would leave that unawaited.
         self.run_worker(cast("Any", work), group=lane, exclusive=True)
 
-    def write(self, call: Callable[[Store], T], then: Callable[[T], object], lane: Writing = "write") -> None:
+    def write[T](
+        self, call: Callable[[Store], T], then: Callable[[T], object], lane: Writing = "write"
+    ) -> None:
         """It is carried out and reported even if the page is closed meanwhile."""
         console = self.console
 
@@ -157,7 +158,7 @@ class Page(Screen[None], inherit_bindings=False):
         for notice in notices:
             self.tell_also(retold(notice), "yellow")
 
-    async def open(self, page: "Page") -> None:
+    async def open(self, page: Page) -> None:
         self.tell()
         await self.app.push_screen(page)
 

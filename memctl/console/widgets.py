@@ -1,7 +1,6 @@
 """The list, the field and the scrolling pane that the pages are made of."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -15,11 +14,10 @@ from textual.widgets import Input, Static
 from memctl.console.text import cell, line, wrapped
 from memctl.model.escaping import escaped
 
-T = TypeVar("T")
 _GUTTER = 2
 
 
-class Rows(ScrollView, Generic[T], can_focus=False):
+class Rows[T](ScrollView, can_focus=False):
     """A list with a cursor. Only the rows in sight are drawn, so its length costs nothing."""
 
     COMPONENT_CLASSES = {"rows--cursor"}  # noqa: RUF012

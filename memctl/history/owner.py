@@ -18,7 +18,7 @@ def owner_of(access: Access) -> str | None:
     try:
         with open(_file(access), "rb") as file:
             return file.read().strip().decode("ascii", "replace")
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as error:
         raise _unusable(access, error) from None

@@ -37,7 +37,7 @@ def _private_folder(checkout: str) -> str:
     return marker if os.path.isdir(marker) else _path_in(marker, b"gitdir: ") or marker
 
 
-def upwards(folder: AnyStr) -> Iterator[AnyStr]:
+def upwards[AnyStr: (bytes, str)](folder: AnyStr) -> Iterator[AnyStr]:
     """The folder, then each that holds it."""
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
@@ -49,7 +49,7 @@ def _path_in(file: str, prefix: bytes = b"") -> str | None:
     try:
         with open(file, "rb") as opened:
             line = opened.readline(8192).rstrip(b"\r\n")
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
+    except FileNotFoundError, NotADirectoryError, PermissionError:
         return None
     if not line.startswith(prefix) or b"\0" in line:
         return None

@@ -149,7 +149,7 @@ class LanguageModel:
         inner = content[content.find("{") : content.rfind("}") + 1]
         try:
             return msgspec.json.decode(inner, type=_Reply, strict=False)
-        except (msgspec.DecodeError, RecursionError):
+        except msgspec.DecodeError, RecursionError:
             raise self._unusable("is not the JSON that was asked for") from None
 
     def _candidate(self, distilled: _Distilled, said: dict[int, str]) -> Candidate:

@@ -85,7 +85,7 @@ def _replaces(ours: _Words, theirs: _Words, is_change: bool) -> bool:
     one_value = [_HAS_ONE_VALUE.match(each.plain) for each in (ours, theirs)]
     if one_value[0] and one_value[1] and one_value[0][0] == one_value[1][0]:
         return True
-    same = sum(takewhile(bool, map(str.__eq__, ours.words, theirs.words)))
+    same = sum(takewhile(bool, map(str.__eq__, ours.words, theirs.words, strict=False)))
     new_end, old_end = ours.words[same:], theirs.words[same:]
     if not (same and new_end and old_end) or new_end[1:] != old_end[1:]:
         return False

@@ -108,7 +108,7 @@ def _periods(text: str, today: date, years: range) -> list[Period]:
             parts = {name: value for name, value in match.groupdict().items() if value}
             try:
                 found += read(parts, today, years)
-            except (ValueError, OverflowError):
+            except ValueError, OverflowError:
                 continue  # It only looked like a date.
             pieces.append(rest[end : match.start()])
             end = match.end()

@@ -1,21 +1,18 @@
 """What differs between two states of a head."""
 
 from collections.abc import Iterable
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from memctl.model.items import Edge, Item, Memory, Page
 
-T = TypeVar("T", Memory, Edge, Page)
 
-
-class Change(Struct, Generic[T], frozen=True):
+class Change[T: (Memory, Edge, Page)](Struct, frozen=True):
     before: T
     after: T
 
 
-class Changes(Struct, Generic[T], frozen=True):
+class Changes[T: (Memory, Edge, Page)](Struct, frozen=True):
     added: list[T]
     removed: list[T]
     changed: list[Change[T]]
@@ -64,7 +61,9 @@ def compare(before: Iterable[Item], after: Iterable[Item]) -> Diff:
     )
 
 
-def _changes(item_type: type[T], before: dict[str, Item], after: dict[str, Item]) -> Changes[T]:
+def _changes[T: (Memory, Edge, Page)](
+    item_type: type[T], before: dict[str, Item], after: dict[str, Item]
+) -> Changes[T]:
     old = {key: item for key, item in before.items() if isinstance(item, item_type)}
     new = {key: item for key, item in after.items() if isinstance(item, item_type)}
     return Changes(

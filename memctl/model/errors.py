@@ -43,7 +43,7 @@ class BadInput(MemctlError):
     code = "bad_input"
     exit_code = 5
 
-    def at(self, place: str) -> "BadInput":
+    def at(self, place: str) -> BadInput:
         """The same error, saying where in a file it is."""
         return BadInput(f"{place}: {self.message}", hint=self.hint)
 

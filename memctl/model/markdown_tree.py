@@ -12,7 +12,7 @@ _LINE_BREAK = re.compile(r"<br ?/?>")
 
 class Element(Struct, frozen=True, omit_defaults=True):
     tag: str
-    children: "list[Element | str]" = []
+    children: list[Element | str] = []
     href: str | None = None
     start: int | None = None
     """The first number of a numbered list."""

@@ -20,7 +20,7 @@ class Place(Struct, frozen=True):
         return f"{self.scope}:{self.owner}:{self.name}"
 
     @classmethod
-    def of_key(cls, key: str) -> "Place":
+    def of_key(cls, key: str) -> Place:
         scope, owner, name = key.split(":", 2)
         return cls(cast("MountScope", scope), owner, name)
 

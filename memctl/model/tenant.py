@@ -22,7 +22,7 @@ class Tenant(Struct, frozen=True, kw_only=True):
         named = {"user": self.user, "agent": self.agent}
         return {name: value for name, value in named.items() if value is not None}
 
-    def narrowed(self, user: str | None, agent: str | None) -> "Tenant":
+    def narrowed(self, user: str | None, agent: str | None) -> Tenant:
         wanted = Tenant(user=user, agent=agent).owner
         for name, value in wanted.items():
             limits.check_text(value, f"the {name}", limits.LABEL_BYTES)

@@ -86,7 +86,7 @@ def parse_time(
         if whole_day and end_of_day:
             moment = moment.replace(hour=23, minute=59, second=59, microsecond=999999)
         return with_offset(moment, now.tzinfo)
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         raise BadInput(f"{str(value)[:60]!r} is not a date or time", hint=_TIME_HINT) from None
 
 

@@ -22,7 +22,7 @@ class Content(Struct, frozen=True, array_like=True, gc=False):
     stamp: int | None = None
     """Sums up its times and inode, unless it was so new that another edit could have left them the same."""
 
-    def same_as(self, other: "Content | None") -> bool:
+    def same_as(self, other: Content | None) -> bool:
         return other is not None and (self.mode, self.hash) == (other.mode, other.hash)
 
 

@@ -21,7 +21,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 def given_to(access: Access, session: str) -> set[str]:
     try:
         return set(_file(access, session).read_text(encoding="ascii", errors="replace").split())
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return set()
 
 

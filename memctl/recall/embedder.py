@@ -19,7 +19,7 @@ from memctl.storage.sqlite import Transaction
 FOREIGN_WORD = "谢谢"
 _KEPT_LOADED = 2
 _loading = threading.Lock()
-_loaded: dict[object, tuple[ModelFiles, object, "Embedder"]] = {}
+_loaded: dict[object, tuple[ModelFiles, object, Embedder]] = {}
 
 
 class Embedder(ABC):

@@ -7,15 +7,13 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
 from ipaddress import ip_address
-from typing import TypeVar
 
-import httpx
+import httpx2
 import msgspec
 
 from memctl.model.errors import BadInput, ModelUnavailable
 from memctl.model.limits import MIB
 
-T = TypeVar("T")
 CONNECT_SECONDS = 5.0
 ATTEMPTS = 4
 REPLY_BYTES = 32 * MIB
@@ -41,7 +39,7 @@ class Endpoint:
         self._key = env.get(key_variable, "").strip()
         self.host = self._url.netloc.decode()
 
-    def post(self, path: str, body: object, reply: type[T], *, seconds: float) -> T:
+    def post[T](self, path: str, body: object, reply: type[T], *, seconds: float) -> T:
         """Raises `ModelUnavailable`, whose `details` is a refusal's status. `seconds` covers retries too."""
         deadline = time.monotonic() + seconds
         attempt = 1
@@ -58,7 +56,7 @@ class Endpoint:
             time.sleep(pause)
             attempt += 1
 
-    def _send(self, path: str, body: object, deadline: float) -> tuple[httpx.Response, bytearray]:
+    def _send(self, path: str, body: object, deadline: float) -> tuple[httpx2.Response, bytearray]:
         base = self._url.path.rstrip("/").removesuffix(f"/{path}")
         left = max(deadline - time.monotonic(), 0.01)
         content = bytearray()
@@ -68,7 +66,7 @@ class Endpoint:
                 self._url.copy_with(path=f"{base}/{path}"),
                 content=msgspec.json.encode(body),
                 headers={"Content-Type": "application/json", **self._authorization()},
-                timeout=httpx.Timeout(left, connect=min(left, CONNECT_SECONDS)),
+                timeout=httpx2.Timeout(left, connect=min(left, CONNECT_SECONDS)),
             ) as response:
                 for chunk in response.iter_bytes():
                     content += chunk
@@ -76,10 +74,10 @@ class Endpoint:
                         raise self._failure(f"sent more than {REPLY_BYTES // MIB} MiB")
                     if time.monotonic() > deadline:
                         raise self._failure("did not answer in time")
-        except httpx.TimeoutException:
+        except httpx2.TimeoutException:
             raise self._failure("did not answer in time") from None
-        except httpx.HTTPError as error:
-            cause = error if isinstance(error, httpx.ConnectError) else type(error).__name__
+        except httpx2.HTTPError as error:
+            cause = error if isinstance(error, httpx2.ConnectError) else type(error).__name__
             raise self._failure(f"cannot be reached ({cause})") from None
         return response, content
 
@@ -93,18 +91,18 @@ class Endpoint:
             )
         return {"Authorization": f"Bearer {self._key}"}
 
-    def _decoded(self, content: bytearray, reply: type[T]) -> T:
+    def _decoded[T](self, content: bytearray, reply: type[T]) -> T:
         try:
             return msgspec.json.decode(content, type=reply)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
             raise self._failure("did not answer as OpenAI's API does", _HINTS[404]) from None
 
-    def _refusal(self, response: httpx.Response) -> ModelUnavailable:
+    def _refusal(self, response: httpx2.Response) -> ModelUnavailable:
         status = response.status_code
         # Following a redirect would hand the text to a host that the user did not choose.
         hint = "Configure the URL that it redirects to." if response.is_redirect else _HINTS.get(status)
         refusal = self._failure(
-            f"answered {status} {httpx.codes.get_reason_phrase(status)}", hint or "Try again later."
+            f"answered {status} {httpx2.codes.get_reason_phrase(status)}", hint or "Try again later."
         )
         refusal.details = status
         return refusal
@@ -115,11 +113,11 @@ class Endpoint:
         return ModelUnavailable(f"the endpoint at {self.host} {what}", hint=hint)
 
 
-def _checked_url(given: str) -> httpx.URL:
+def _checked_url(given: str) -> httpx2.URL:
     try:
-        url = httpx.URL(given.strip())
+        url = httpx2.URL(given.strip())
         valid = url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16
-    except (httpx.InvalidURL, UnicodeError):
+    except httpx2.InvalidURL, UnicodeError:
         valid = False
     if not valid:
         raise BadInput("the endpoint's URL is not valid", hint="Write it as https://host/v1.")
@@ -141,17 +139,17 @@ def _is_loopback(host: str) -> bool:
 
 
 @cache
-def _client(loopback: bool) -> httpx.Client:
+def _client(loopback: bool) -> httpx2.Client:
     """What is meant for this machine must not go through a proxy."""
-    return httpx.Client(follow_redirects=False, trust_env=not loopback)
+    return httpx2.Client(follow_redirects=False, trust_env=not loopback)
 
 
-def _retry_after(response: httpx.Response, default: float) -> float:
+def _retry_after(response: httpx2.Response, default: float) -> float:
     """The header gives either seconds or a date."""
     given = response.headers.get("Retry-After", "")
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", given):
         return float(given)
     try:
         return max((parsedate_to_datetime(given) - datetime.now(UTC)).total_seconds(), 0)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return default

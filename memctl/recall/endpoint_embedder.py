@@ -68,7 +68,7 @@ class EndpointEmbedder(Embedder):
                 f"{self.name} gave vectors of size {self._dimensions} before and now {min(others)}",
                 hint="If its model has changed, run `memctl model fetch` to embed everything again.",
             )
-        return [Part(self._unit(np.array(vector))) for vector in vectors]
+        return [Part(self._unit(np.array(vector, np.float32))) for vector in vectors]
 
 
 def _split(text: str) -> list[str]:

@@ -58,7 +58,7 @@ def fetch(access: Access, name: str) -> ModelFiles:
         if _offline(access):
             raise absent(name)
         repository = _Repository(access, name)
-    except (ModelUnavailable, NotFound):
+    except ModelUnavailable, NotFound:
         files = cached(access, name)
         if files and all(map(_intact, files.weights)):
             return files

@@ -58,7 +58,8 @@ class Layout:
         return self._places[numbers_in(revisions)]
 
     def traits_at(self, places: Places) -> Values:
-        return self._all_traits.take(self._rows[places])
+        found: Values = self._all_traits.take(self._rows[places])
+        return found
 
     @cached_property
     def days(self) -> dict[str, Values]:

@@ -1,14 +1,13 @@
 """How a sentence-transformers model says that it is to be run: its pooling, prompts and length."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from memctl.model.errors import ModelUnavailable
 
-T = TypeVar("T")
 LONGEST_INPUT = 512
 """In tokens. Attention's cost grows with the square, so longer text is read in parts by any model."""
 _POOLING_FLAGS = {
@@ -79,7 +78,7 @@ def _pooling(folder: Path) -> str | None:
     )
 
 
-def _read(path: Path, shape: type[T], absent: bytes = b"{}") -> T:
+def _read[T](path: Path, shape: type[T], absent: bytes = b"{}") -> T:
     try:
         text = path.read_text(encoding="utf-8-sig") if path.exists() or not absent else absent
         return msgspec.json.decode(text, type=shape)

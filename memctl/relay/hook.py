@@ -25,7 +25,7 @@ _MOST_INPUT = 64 << 20
 _PAUSE_SECONDS = 0.05
 
 
-def run_hook(argv: list[str], run_here: "RunHere") -> None:
+def run_hook(argv: list[str], run_here: RunHere) -> None:
     """Never returns."""
     relay = Relay(argv, b"")
     event = next((word for word in argv[1:2] if word.isalpha()), argv[0])
@@ -53,7 +53,7 @@ def run_hook(argv: list[str], run_here: "RunHere") -> None:
         os._exit(0)
 
 
-def _run(relay: Relay, run_here: "RunHere", patience: float) -> int:
+def _run(relay: Relay, run_here: RunHere, patience: float) -> int:
     if daemon_allowed():
         code = relay.run(patience)
         if code is None and not relay.delivered and _has_store(relay):

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -17,19 +17,16 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         return cls.__module__.rpartition(".")[2]
 
 
-S = TypeVar("S", bound=Section)
-
-
 def config_text(path: str) -> str:
     try:
         return Path(path).read_text(encoding="utf-8-sig")
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return ""
     except (OSError, UnicodeDecodeError) as error:
         raise BadInput(f"cannot read {path}: {error}", hint="It must be a readable UTF-8 file.") from None
 
 
-def read_section(path: str, section: type[S]) -> S:
+def read_section[S: Section](path: str, section: type[S]) -> S:
     try:
         return msgspec.convert(parsed(config_text(path), path).get(section.name(), {}), section, strict=False)
     except msgspec.ValidationError as error:

@@ -86,7 +86,7 @@ class Index:
     def _keys(self, rows: Numbers) -> Iterator[tuple[Numbers, Numbers]]:
         """Keys, with the row that each belongs to: the wording whole, and with each gap."""
         yield self._wordings[rows], rows
-        for length in np.unique(self._lengths[rows]):
+        for length in np.unique(self._lengths[rows]).tolist():
             some = rows[self._lengths[rows] == length]
             terms = self._terms[self._starts[some, None] + np.arange(length)]
             before = np.pad(np.cumsum(terms, axis=1, dtype=np.int64), ((0, 0), (1, 0)))

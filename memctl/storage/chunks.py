@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Set
+from compression.zstd import ZstdError, compress, decompress
 from hashlib import sha256
 
 from memctl.model.checkpoints import ChunkDamaged
@@ -18,9 +19,6 @@ def has(tx: Transaction, chunk_hash: bytes) -> bool:
 
 
 def compressed(chunks: dict[bytes, bytes]) -> dict[bytes, bytes]:
-    from zstandard import ZstdCompressor
-
-    compress = ZstdCompressor().compress
     return {chunk_hash: compress(data) for chunk_hash, data in chunks.items()}
 
 
@@ -41,8 +39,6 @@ def stored_bytes(tx: Transaction) -> int:
 
 
 def read(tx: Transaction, chunk_hash: bytes) -> bytes:
-    from zstandard import ZstdError, decompress
-
     body = tx.value("SELECT body FROM chunks JOIN chunk_bodies ON chunk = n WHERE hash = ?", chunk_hash)
     if body is None:
         raise ChunkDamaged(f"chunk {chunk_hash.hex()[:12]} is missing")

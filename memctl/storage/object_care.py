@@ -71,7 +71,7 @@ def _same_set(found: bytes, expected: bytes) -> bool:
     """One set has several packed forms."""
     try:
         return found == expected or BitMap.deserialize(found) == BitMap.deserialize(expected)
-    except (ValueError, TypeError, IndexError):
+    except ValueError, TypeError, IndexError:
         return False
 
 

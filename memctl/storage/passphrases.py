@@ -41,7 +41,7 @@ def unwrap(wrapped: str, opener: str | bytes) -> bytes | None:
         if not hmac.compare_digest(proof, expected):
             return None
         secret = aes_key_unwrap(key, packed[_SALT_BYTES:])
-    except (InvalidUnwrap, ValueError):
+    except InvalidUnwrap, ValueError:
         return None
     _derived[salt] = proof, key
     return secret

@@ -39,7 +39,7 @@ def revision_faults(tx: Transaction) -> Iterator[str]:
             continue
         try:
             sound = decode_item(item_type, body).id == item_id
-        except (KeyError, msgspec.DecodeError):
+        except KeyError, msgspec.DecodeError:
             sound = False
         if not sound:
             yield f"a revision of {item_id} is filed under the wrong id or type"

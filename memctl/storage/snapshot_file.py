@@ -57,7 +57,7 @@ def label_of(path: Path) -> Label | None:
         end = file.read()
     try:
         return msgspec.json.decode(end.removesuffix(_ENDING).rpartition(b"\n")[2], type=Label)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         return None
 
 
@@ -74,7 +74,7 @@ def read_into(path: Path, key: bytes, target: apsw.Connection) -> None:
     try:
         with closing(sqlite.connect(str(path), key, frozen=True)) as source:
             sqlite_files.copy(source, target)
-    except (apsw.CorruptError, apsw.NotADBError):
+    except apsw.CorruptError, apsw.NotADBError:
         raise damaged(path) from None
     except apsw.CantOpenError:
         raise StoreUnavailable(f"cannot open {path}", hint="Check its permissions.") from None

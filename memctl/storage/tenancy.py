@@ -5,7 +5,6 @@ above storage a tenant's transaction looks like a store that holds nothing else.
 """
 
 from collections.abc import Callable, Collection
-from typing import TypeVar
 
 from msgspec.structs import replace
 from pyroaring import AbstractBitMap, BitMap, FrozenBitMap
@@ -20,12 +19,12 @@ from memctl.model.versions import Version, VersionObject
 from memctl.storage import facets
 from memctl.storage.sqlite import Transaction
 
-Numbers = TypeVar("Numbers", bound=Collection[int] | AbstractBitMap)
-Owned = TypeVar("Owned", bound=Item)
 HeldBy = Callable[[Transaction, int], FrozenBitMap]
 
 
-def own(tx: Transaction, numbers: Numbers) -> Numbers | FrozenBitMap:
+def own[Numbers: Collection[int] | AbstractBitMap](
+    tx: Transaction, numbers: Numbers
+) -> Numbers | FrozenBitMap:
     """Those of some revisions that the tenant sees."""
     if not tx.tenant.owner:
         return numbers
@@ -83,7 +82,7 @@ def claimed(tenant: Tenant, fields: Given) -> Given:
     return fields | tenant.owner
 
 
-def claimed_item(tenant: Tenant, item: Owned) -> Owned:
+def claimed_item[Owned: Item](tenant: Tenant, item: Owned) -> Owned:
     owner = claimed(tenant, owner_of(item))
     if not tenant.owner:
         return item

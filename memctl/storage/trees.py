@@ -4,7 +4,6 @@ Where a page ends depends on the paths alone, so a change to one file makes one 
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 from zlib import crc32
 
 import msgspec
@@ -13,7 +12,6 @@ from memctl.model.workspace import Content, Tree
 from memctl.storage import chunks
 from memctl.storage.transaction import Transaction
 
-V = TypeVar("V", Content, int, str)
 _PATHS_TO_A_PAGE = 64
 _PAGE = msgspec.msgpack.Decoder(Tree)
 
@@ -44,7 +42,7 @@ def read_page(tx: Transaction, page_hash: bytes) -> Tree:
     return _PAGE.decode(chunks.read(tx, page_hash))
 
 
-def _paged(by_path: dict[bytes, V]) -> list[dict[bytes, V]]:
+def _paged[V: (Content, int, str)](by_path: dict[bytes, V]) -> list[dict[bytes, V]]:
     pages: list[dict[bytes, V]] = []
     for path in sorted(by_path):
         if not pages or crc32(path) % _PATHS_TO_A_PAGE == 0:

@@ -103,7 +103,7 @@ def _replace_file(access: Access, incoming: apsw.Connection) -> Path | None:
         try:
             with sqlite.named_errors(str(store)):
                 return _replace_in_place(access, incoming)
-        except (StoreDamaged, WrongKey, keys.NoKey):
+        except StoreDamaged, WrongKey, keys.NoKey:
             access.database.close()
             sqlite_files.set_aside(store, kept := unused_name(store.with_name(f"{stamp}.db")))
     if not own_keys(access):

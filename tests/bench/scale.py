@@ -17,7 +17,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-import httpx
+import httpx2
 import msgspec
 from huggingface_hub.constants import HF_HUB_CACHE
 
@@ -132,7 +132,7 @@ def arguments_for(serial):
 
 
 def time_routes(memctl, add):
-    with server(memctl) as (url, token), httpx.Client(headers={"Authorization": f"Bearer {token}"}) as http:
+    with server(memctl) as (url, token), httpx2.Client(headers={"Authorization": f"Bearer {token}"}) as http:
         http.get(f"{url}/api/v1/recall", params={"q": "warm up"}, timeout=None)
         for serial, endpoint in enumerate(endpoints()):
             known = arguments_for(serial)

@@ -3,10 +3,10 @@
 import json
 import shutil
 import zipfile
+from compression import zstd
 from io import BytesIO
 
 import pytest
-import zstandard
 
 from tests.bundle.people import files_in
 from tests.fuzz.spoiling import answered, assert_usable, fuzzed, spoilt_bytes, spoilt_file, spoilt_value
@@ -98,7 +98,7 @@ TRANSCRIPTS = {
     },
     "plain": {"t.json": {"messages": PLAIN}},
     "zip": {"t.zip": zipped(jsonl(*PLAIN))},
-    "zstandard": {"t.jsonl.zst": zstandard.compress(jsonl(*PLAIN))},
+    "zstandard": {"t.jsonl.zst": zstd.compress(jsonl(*PLAIN))},
 }
 
 

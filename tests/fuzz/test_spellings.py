@@ -77,7 +77,7 @@ def test_commented_json_that_loads_can_be_changed(chance):
     text = spoilt_bytes(chance, SETTINGS.encode()).decode(errors="replace")
     try:
         found = jsonc.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return
     wanted = json.loads(json.dumps(spoilt_value(chance, found)).replace("NaN", "0"))
     assert jsonc.loads(jsonc.changed_to(text, wanted)) == wanted

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 @dataclass(eq=False)
 class Version:
     state: dict
-    parent: "Version | None" = None
-    merged: "Version | None" = None
+    parent: Version | None = None
+    merged: Version | None = None
     takes_back: bool = False
     """It may have cancelled a merge."""
-    made_good_by: "Version | None" = None
+    made_good_by: Version | None = None
     """The merge that repeated the one it cancelled."""
-    steps_to: "Version | None" = None
+    steps_to: Version | None = None
     id: str | None = None
     dropped: bool = False
 
@@ -44,7 +44,7 @@ class Operation:
     """The one it made, if any."""
     exists: bool | None = None
     """Whether the head exists afterwards, if it made or deleted one."""
-    undoes: "Operation | None" = None
+    undoes: Operation | None = None
     undos: list = field(default_factory=list)
 
     @property

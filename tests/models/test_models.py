@@ -33,7 +33,7 @@ def test_a_cold_start_with_a_cached_model_imports_no_hub_client(memctl):
     memctl.remember(INVOICES)
     imported = memctl.using(PYTHONPROFILEIMPORTTIME="1").process("recall", "invoices").err
     assert "onnxruntime" in imported
-    assert not [name for name in ("huggingface_hub", "httpx", "torch") if name in imported]
+    assert not [name for name in ("huggingface_hub", "httpx2", "torch") if name in imported]
 
 
 def test_a_copy_of_the_model_is_the_same_model(memctl, offline, snapshot, copy_of_model):

@@ -3,7 +3,7 @@ import signal
 import socket
 from datetime import timedelta
 
-import httpx
+import httpx2
 import pytest
 
 from memctl import Client
@@ -92,7 +92,7 @@ def test_bad_bodies_are_refused_with_a_cause(served):
 
 
 def test_a_sign_in_link_works_once(served):
-    page = httpx.get(served.url, trust_env=False)
+    page = httpx2.get(served.url, trust_env=False)
     assert "default-src 'none'" in page.headers["content-security-policy"]
     code = served.server.sign_in.link(served.url).partition("#code=")[2]
     first, second = (served.http.post("/sign-in", json={"code": code}) for _ in range(2))

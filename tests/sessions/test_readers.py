@@ -1,8 +1,8 @@
 import json
 import zipfile
+from compression import zstd
 
 import pytest
-import zstandard
 
 from memctl.model import limits
 from tests.sessions.transcripts import claude, codex, codex_item, jsonl, spoken, write
@@ -62,7 +62,7 @@ def test_codex_gives_each_turn_once_wherever_a_run_stops(memctl, events):
     for record in filter(None, records):
         memctl.run("ingest", write(memctl, "t.jsonl", jsonl(record), "ab"), "--no-memories")
     assert spoken(memctl, "c1") == EXCHANGE
-    packed = zstandard.compress(jsonl(*filter(None, records)))
+    packed = zstd.compress(jsonl(*filter(None, records)))
     assert read(memctl, packed, "t.jsonl.zst") == EXCHANGE
 
 

@@ -1,9 +1,9 @@
 """Looking into a store's file, and damaging it, behind the product's back."""
 
 import zlib
+from compression import zstd
 from contextlib import closing, suppress
 
-import zstandard
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from memctl.storage import sqlite
@@ -54,12 +54,12 @@ def decrypted(memctl):
 
 def _inflated(plain):
     openers = {
-        b"\x28\xb5\x2f\xfd": lambda: zstandard.ZstdDecompressor().decompressobj(),
+        b"\x28\xb5\x2f\xfd": lambda: zstd.ZstdDecompressor(),
         b"\x78\x9c": zlib.decompressobj,
     }
     for magic, opener in openers.items():
         at = plain.find(magic)
         while at >= 0:
-            with suppress(zlib.error, zstandard.ZstdError):
+            with suppress(zlib.error, zstd.ZstdError):
                 yield opener().decompress(plain[at : at + 2**16])
             at = plain.find(magic, at + 1)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 
 from msgspec.structs import replace
 
@@ -39,13 +39,11 @@ if TYPE_CHECKING:
     from memctl.api.usage import Usage
     from memctl.model.hits import Hit
 
-G = TypeVar("G")
-
 
 class _Calls:
     """Stands in for one of a store's groups."""
 
-    def __init__(self, client: "Client", group: str) -> None:
+    def __init__(self, client: Client, group: str) -> None:
         self._client, self._group = client, group
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
@@ -60,36 +58,36 @@ class _Calls:
         return call
 
 
-class _Group(Generic[G]):
+class _Group[G]:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, client: "Client", owner: type) -> G:
+    def __get__(self, client: Client, owner: type) -> G:
         return cast(G, _Calls(client, self._name))
 
 
 class Client:
     """Its groups have the same methods, results and errors as a `Store`'s. Threads may share one."""
 
-    memories: "_Group[Memories]" = _Group()
-    search: "_Group[Search]" = _Group()
-    history: "_Group[History]" = _Group()
-    heads: "_Group[Heads]" = _Group()
-    merges: "_Group[Merges]" = _Group()
-    operations: "_Group[Operations]" = _Group()
-    mounts: "_Group[Mounts]" = _Group()
-    graph: "_Group[Graph]" = _Group()
-    usage: "_Group[Usage]" = _Group()
-    sessions: "_Group[Sessions]" = _Group()
-    imports: "_Group[Imports]" = _Group()
-    exchange: "_Group[Exchange]" = _Group()
-    pages: "_Group[Pages]" = _Group()
-    intake: "_Group[Intake]" = _Group()
-    agents: "_Group[Agents]" = _Group()
-    browse: "_Group[Browse]" = _Group()
-    sleep: "_Group[Sleep]" = _Group()
-    checkpoints: "_Group[Checkpoints]" = _Group()
-    config: "_Group[Config]" = _Group()
+    memories: _Group[Memories] = _Group()
+    search: _Group[Search] = _Group()
+    history: _Group[History] = _Group()
+    heads: _Group[Heads] = _Group()
+    merges: _Group[Merges] = _Group()
+    operations: _Group[Operations] = _Group()
+    mounts: _Group[Mounts] = _Group()
+    graph: _Group[Graph] = _Group()
+    usage: _Group[Usage] = _Group()
+    sessions: _Group[Sessions] = _Group()
+    imports: _Group[Imports] = _Group()
+    exchange: _Group[Exchange] = _Group()
+    pages: _Group[Pages] = _Group()
+    intake: _Group[Intake] = _Group()
+    agents: _Group[Agents] = _Group()
+    browse: _Group[Browse] = _Group()
+    sleep: _Group[Sleep] = _Group()
+    checkpoints: _Group[Checkpoints] = _Group()
+    config: _Group[Config] = _Group()
 
     def __init__(self, transport: Transport, narrowing: Narrowing | None = None) -> None:
         self._transport, self._narrowing = transport, narrowing or Narrowing()
@@ -128,15 +126,15 @@ class Client:
         tenant = Tenant(user=self._narrowing.user, agent=self._narrowing.agent).narrowed(user, agent)
         return type(self)(self._transport, replace(self._narrowing, **tenant.owner))
 
-    def remember(self, text: str, *, write: Write = PLAIN_WRITE, **fields: Unpack[Fields]) -> "Remembered":
+    def remember(self, text: str, *, write: Write = PLAIN_WRITE, **fields: Unpack[Fields]) -> Remembered:
         """Short for `memories.remember`."""
         return self.memories.remember(text, write=write, **fields)
 
-    def recall(self, query: str, *, k: int | None = None, where: Filter = EVERYTHING) -> "list[Hit]":
+    def recall(self, query: str, *, k: int | None = None, where: Filter = EVERYTHING) -> list[Hit]:
         """Short for `search.recall`, which takes more options."""
         return self.search.recall(query, k=k, where=where)
 
-    def status(self) -> "Status":
+    def status(self) -> Status:
         return cast("Status", self.call("status"))
 
     def capabilities(self) -> Capabilities:

@@ -1,6 +1,7 @@
 """From a typed function to the checking, encoding and JSON Schema of its arguments and result."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import UnionType
@@ -34,9 +35,9 @@ class Signature:
     ) -> None:
         self.function = function
         self.description = inspect.getdoc(function) or ""
-        hints = get_type_hints(function, localns=names, include_extras=True)
+        hints = get_type_hints(function, localns=names, include_extras=True, format=Format.FORWARDREF)
         self.result: Any = hints["return"]
-        whole = inspect.signature(function)
+        whole = inspect.signature(function, annotation_format=Format.FORWARDREF)
         self._parameters = whole.replace(parameters=list(whole.parameters.values())[1:])
         self.arguments = msgspec.defstruct(
             "".join(part.title() for part in name.replace(".", "_").split("_")) + "Arguments",
@@ -95,6 +96,6 @@ def _fields(parameters: inspect.Signature, hints: dict[str, Any]) -> Iterator[tu
 
 def _bounded(hint: Any) -> Any:
     """Every whole number that an operation takes counts something."""
-    if get_origin(hint) in (Union, UnionType):
+    if isinstance(hint, UnionType):
         return Union[tuple(map(_bounded, get_args(hint)))]  # noqa: UP007
     return _Count if hint is int else hint

@@ -38,7 +38,7 @@ def json_document(
             yield events.place, value
 
 
-def _members(events: "_Events", collections: Collection[str]) -> Iterator[tuple[str, Any]]:
+def _members(events: _Events, collections: Collection[str]) -> Iterator[tuple[str, Any]]:
     place, record, is_collection = events.place, dict[str, Any](), False
     for event, key in events:
         if event == "end_map":

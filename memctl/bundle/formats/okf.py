@@ -54,7 +54,7 @@ def read_concept(note: Note) -> Iterator[Record]:
 def _own_values(note: Note) -> list[Given]:
     try:
         fields = msgspec.json.decode(str(note.keys["memctl"]), type=Given | list[Given])
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         raise BadInput("the key `memctl` is not as it was exported", hint="Restore or remove it.") from None
     if isinstance(fields, list):
         return fields

@@ -4,21 +4,19 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO, cast
-
-import zstandard
 
 from memctl.model.errors import BadInput, NotFound
 
 _ENDINGS = (".jsonl", ".ndjson", ".json", ".jsonl.zst")
 _PASSED_OVER = {"subagents", "node_modules", ".git", "__MACOSX"}
 _ZIP, _ZSTANDARD = b"PK\x03\x04", b"\x28\xb5\x2f\xfd"
-_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError)
+_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, zstd.ZstdError, EOFError, NotImplementedError)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,5 +104,4 @@ def _decompressed(path: Path) -> Iterator[BinaryIO]:
 
 
 def _unpacked(file: Any) -> BinaryIO:
-    raw: Any = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-    return BufferedReader(raw)
+    return cast("BinaryIO", zstd.ZstdFile(file))

@@ -124,7 +124,7 @@ class Reader:
             record = json.loads(line.decode("utf-8-sig").strip() or "null")
             if line.count(b"{") + line.count(b"[") > limits.JSON_DEPTH:
                 limits.check_depth(record)
-        except (RecursionError, BadInput):
+        except RecursionError, BadInput:
             raise limits.too_deep().at(self._place) from None
         except ValueError:
             return _BROKEN

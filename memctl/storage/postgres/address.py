@@ -41,7 +41,7 @@ def address_of(url: str, env: dict[str, str]) -> Address:
     """libpq would read PGPASSWORD and the like from this process, which may be serving someone else."""
     try:
         given = conninfo_to_dict(url) if _UNAMBIGUOUS.fullmatch(url) else None
-    except (psycopg.ProgrammingError, UnicodeError):
+    except psycopg.ProgrammingError, UnicodeError:
         given = None
     if given is None or not re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
         raise BadInput(

@@ -22,7 +22,7 @@ def prepare(tx: PostgresTransaction, label: str) -> None:
     try:
         # In `public`, so that dropping the store's schema does not take the extension from others.
         tx.batch("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
-    except (psycopg.errors.InsufficientPrivilege, psycopg.NotSupportedError, psycopg.errors.UndefinedFile):
+    except psycopg.errors.InsufficientPrivilege, psycopg.NotSupportedError, psycopg.errors.UndefinedFile:
         raise StoreUnavailable(
             f"{label} does not have pgvector",
             hint="Install it on the server, and run `CREATE EXTENSION vector` there as a superuser.",

@@ -65,7 +65,7 @@ def revoke(app: App, name: str) -> None:
     app.show(revoked, [f"Revoked {revoked.name}."])
 
 
-def _rights(token: "Token") -> str:
+def _rights(token: Token) -> str:
     heads = None if token.heads is None else ", ".join(token.heads) or "(deleted)"
     named = {"user": token.user, "agent": token.agent, "heads": heads}
     limits = [f"{name} {value}" for name, value in named.items() if value] or ["the whole store"]

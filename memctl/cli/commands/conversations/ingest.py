@@ -57,7 +57,7 @@ def ingest(
     app.hand_over_intake()
 
 
-def _lines(result: "Ingested") -> Iterator[Line]:
+def _lines(result: Ingested) -> Iterator[Line]:
     roles = f" ({result.user_turns:,} user, {result.assistant_turns:,} assistant)" if result.turns else ""
     yield f"{counted(result.sessions, 'session')}, {counted(result.turns, 'new turn')}{roles}"
     skipped = f", {result.skipped:,} left out as forgotten or erased" if result.skipped else ""

@@ -178,7 +178,7 @@ def review(app: App, numbers: tuple[int, ...], accept: bool, reject: bool, write
 @click.option("--scope", type=click.Choice(["project", "user"]), help="Whose choice it is; the project's.")
 @click.option("--now", is_flag=True, help="With `run`: do not wait for more turns, or for idleness.")
 def auto(
-    app: App, action: str, targets: tuple[str, ...], backfill: bool, scope: "Scope | None", now: bool
+    app: App, action: str, targets: tuple[str, ...], backfill: bool, scope: Scope | None, now: bool
 ) -> None:
     """Turn automatic intake on or off for this project, show its queue, or run what is due."""
     if (action == "on") != bool(targets) or (backfill and action != "on") or (now and action != "run"):

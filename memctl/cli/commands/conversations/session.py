@@ -140,7 +140,7 @@ def delete(app: App, session_id: str, yes: bool) -> None:
     )
 
 
-def _heading(app: App, found: "Session") -> Line:
+def _heading(app: App, found: Session) -> Line:
     about = (
         local_time(found.updated_at, app.caller.now()),
         counted(found.turns, "turn"),

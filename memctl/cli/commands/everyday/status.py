@@ -22,7 +22,7 @@ def status(app: App, session: str | None) -> None:
     app.show(result, _lines(result))
 
 
-def _lines(status: "Status") -> Iterator[Line]:
+def _lines(status: Status) -> Iterator[Line]:
     if status.version:
         yield ["On ", (status.version, "bold"), f", {counted(status.memories, 'memory')}"]
     else:

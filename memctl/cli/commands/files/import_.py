@@ -51,7 +51,7 @@ def import_(app: App, source: str, dates: str | None, write: Write, **choices: A
     app.show(result, _lines(result))
 
 
-def _lines(result: "Imported") -> Iterator[Line]:
+def _lines(result: Imported) -> Iterator[Line]:
     counts = [f"{result.created:,} created", f"{result.updated:,} updated", f"{result.unchanged:,} unchanged"]
     counts += [f"{count:,} {name}" for name in ("removed", "skipped") if (count := getattr(result, name))]
     counts += [

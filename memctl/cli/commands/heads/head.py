@@ -56,7 +56,7 @@ def delete(app: App, name: str, yes: bool) -> None:
     app.show(gone, [f"Deleted {gone.name}, which held {held}. `memctl undo` brings it back."])
 
 
-def _head_lines(app: App, found: "list[HeadSummary]") -> Iterator[Line]:
+def _head_lines(app: App, found: list[HeadSummary]) -> Iterator[Line]:
     width, now = max(len(each.version) for each in found), app.caller.now()
     for each in found:
         yield [

@@ -29,7 +29,7 @@ def blame(app: App, memory_id: str, at: str | None) -> None:
     app.show(result, _lines(result.versions, app.caller.now()))
 
 
-def _lines(entries: "list[BlameEntry]", now: datetime) -> Iterator[Line]:
+def _lines(entries: list[BlameEntry], now: datetime) -> Iterator[Line]:
     for entry, earlier in zip_longest(entries, entries[1:]):
         yield [(entry.version, "bold"), f"  {entry.change} {_by(entry, now)}  ", (entry.message, "dim")]
         if entry.origin:
@@ -39,7 +39,7 @@ def _lines(entries: "list[BlameEntry]", now: datetime) -> Iterator[Line]:
             yield from _field_lines(entry.memory, earlier.memory if earlier else None)
 
 
-def _by(written: "Written", now: datetime) -> str:
+def _by(written: Written, now: datetime) -> str:
     return f"by {written.author} ({written.via}), {local_time(written.time, now)}"
 
 

@@ -28,7 +28,7 @@ def log(app: App, limit: int | None) -> None:
     app.show({"operations": entries}, (_line(entry, width, now) for entry in entries))
 
 
-def _line(entry: "OperationEntry", width: int, now: datetime) -> Line:
+def _line(entry: OperationEntry, width: int, now: datetime) -> Line:
     return [
         (f"{entry.id:{width}}", "yellow"),
         f"  {local_time(entry.time, now)}  {entry.author} via {entry.via}  ",

@@ -53,7 +53,7 @@ def revert(
     app.show(result, _plan_lines(result))
 
 
-def _ask(app: App, plan: "Cascaded") -> None:
+def _ask(app: App, plan: Cascaded) -> None:
     if app.terminal.interactive:
         app.confirm("Carry it out?", _plan_lines(plan))
         return
@@ -63,7 +63,7 @@ def _ask(app: App, plan: "Cascaded") -> None:
     )
 
 
-def _plan_lines(result: "Cascaded") -> Iterator[Line]:
+def _plan_lines(result: Cascaded) -> Iterator[Line]:
     for outcome in (result, *result.others):
         yield ["In " if result.dry_run else "Now at ", (outcome.version, "bold"), ":"]
         if outcome.is_empty():

@@ -32,7 +32,7 @@ def undo(app: App, number: int | None, settle: Settlement, write: Write) -> None
     app.show(result, _lines(result))
 
 
-def _lines(result: "Undone") -> Iterator[Line]:
+def _lines(result: Undone) -> Iterator[Line]:
     undone = result.undone
     verb = "Would undo" if result.dry_run else "Undid"
     yield f"{verb} operation {undone.id}, {undone.kind}: {', '.join(undone.changes) or 'no change'}"

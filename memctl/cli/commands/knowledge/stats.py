@@ -32,7 +32,7 @@ def _row(label: str, *parts: str) -> Line:
     return [(f"{label:<10}", "dim"), ", ".join(parts)]
 
 
-def _store_lines(stats: "Stats") -> Iterator[Line]:
+def _store_lines(stats: Stats) -> Iterator[Line]:
     store = stats.store
     assert store, "the command line is never a tenant"
     yield _row("Reading", *stats.reading)
@@ -63,7 +63,7 @@ def _store_lines(stats: "Stats") -> Iterator[Line]:
         yield [f"{use.recalls:>8,}  ", short_id(use.id), "  ", shortened(use.text, 80)]
 
 
-def _memory_lines(use: "MemoryStats", now: datetime) -> Iterator[Line]:
+def _memory_lines(use: MemoryStats, now: datetime) -> Iterator[Line]:
     yield [short_id(use.id), "  ", shortened(use.text)]
     last = [f"last at {local_time(use.last_recalled, now)}"] if use.last_recalled else []
     yield _row("Recalls", f"{use.recalls:,}", *last)

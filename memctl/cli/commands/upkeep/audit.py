@@ -67,7 +67,7 @@ def _show_all(app: App, found: list[Finding], otherwise: str) -> None:
     app.show({"decisions": found}, lines() if found else [otherwise])
 
 
-def _show_decided(app: App, decided: "Decided") -> None:
+def _show_decided(app: App, decided: Decided) -> None:
     said = f"Decision {decided.decision.n} is {decided.decision.action}."
     app.show(decided, [*([] if decided.dry_run else [said]), *outcome_lines(decided)])
 

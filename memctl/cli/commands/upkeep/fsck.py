@@ -26,7 +26,7 @@ def fsck(app: App, repair: bool) -> None:
     app.show(checked, _lines(checked))
 
 
-def _lines(checked: "Checked") -> Iterator[Line]:
+def _lines(checked: Checked) -> Iterator[Line]:
     for finding in checked.repaired:
         yield [("repaired: ", "green"), finding.message]
     for finding in checked.findings:

@@ -37,7 +37,7 @@ def gc(app: App, older_than: str, grace: str | None, dry_run: bool, yes: bool) -
     app.show(result, _lines(result))
 
 
-def _lines(result: "Collected") -> Iterator[Line]:
+def _lines(result: Collected) -> Iterator[Line]:
     verb = "Would drop" if result.dry_run else "Dropped"
     yield f"{verb} {counted(result.versions, 'version')} and {counted(result.revisions, 'revision')}."
     if result.held:

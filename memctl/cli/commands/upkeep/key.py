@@ -108,7 +108,7 @@ def rotate(app: App) -> None:
     app.show(found, ["The store has a new key, which no backup holds. Run `memctl key backup FILE`."])
 
 
-def _status_lines(found: "KeyStatus") -> Iterator[Line]:
+def _status_lines(found: KeyStatus) -> Iterator[Line]:
     yield f"Key:        {found.file}"
     yield f"Passphrase: {'in the keyring' if found.keyring else 'set' if found.passphrase else 'none'}"
     yield "Backup:     " + {True: "made", False: "none", None: "unknown while locked"}[found.backed_up]

@@ -50,11 +50,11 @@ def use(app: App, name: str, url: str | None, key_variable: str | None) -> None:
     _show_embedded(app, app.store.models.use(name, url=url, key_variable=key_variable))
 
 
-def _show_embedded(app: App, result: "Embedded") -> None:
+def _show_embedded(app: App, result: Embedded) -> None:
     app.show(result, [*_lines(result), f"Embedded {counted(result.embedded, 'revision')}."])
 
 
-def _lines(status: "ModelStatus") -> Iterator[Line]:
+def _lines(status: ModelStatus) -> Iterator[Line]:
     yield [("Model    ", "dim"), (status.name, "bold"), f" ({status.runtime or 'not on this machine'})"]
     if status.location:
         yield [("At       ", "dim"), status.location]

@@ -35,7 +35,7 @@ def purge(app: App, memory_ids: tuple[str, ...], dry_run: bool, yes: bool) -> No
     app.show(result, _lines(result))
 
 
-def _lines(result: "Purged") -> Iterator[Line]:
+def _lines(result: Purged) -> Iterator[Line]:
     for memory in result.memories:
         yield [("- ", "red"), *item_line(memory)]
     yield (
