@@ -1,9 +1,10 @@
 """A snapshot's file: a database under a key of its own, followed by a label that holds that key, wrapped."""
 
+import glob
 import os
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from memctl.storage.keys import Keys, new_key
 
 _ENDING = b"\nmemctl snapshot 1\n"
 _LONGEST_LABEL = 4096
+_ABANDONED_SECONDS = 6 * 3600
 
 
 class Label(Struct, frozen=True):
@@ -30,6 +32,7 @@ def written_beside(
     path: Path, fill: Callable[[apsw.Connection], None], time: datetime, keys: Keys, passphrase: str | None
 ) -> Iterator[Path]:
     """A finished snapshot under a temporary name, for the block to move into place."""
+    _sweep(path, time)
     partial, own_key = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial"), new_key()
     with sqlite.named_errors(str(path)), sqlite_files.staged(partial, own_key) as connection:
         fill(connection)
@@ -46,6 +49,14 @@ def written_beside(
             file.flush()
             os.fsync(file.fileno())
         yield partial
+
+
+def _sweep(path: Path, now: datetime) -> None:
+    """What a killed run left is as large as the store. A fresh file may be another run's."""
+    for left in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial*"):
+        with suppress(FileNotFoundError):
+            if now.timestamp() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                left.unlink()
 
 
 def label_of(path: Path) -> Label | None:

@@ -19,7 +19,7 @@ COLUMNS = ("trials", "killed before it finished", "write absent", "write there",
 def tally(target, kills, seed, number):
     """A process that finished before its signal came does not count towards `kills`."""
     counted = Counter()
-    while counted[COLUMNS[1]] + counted["faults"] < kills and counted["trials"] < 5 * kills:
+    while counted[COLUMNS[1]] + counted["faults"] < kills and counted["trials"] < 20 * kills:
         counted["trials"] += 1
         try:
             struck, there = target.interrupt(random.Random(f"{seed} {counted['trials']}"), number)

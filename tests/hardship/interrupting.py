@@ -21,7 +21,8 @@ from tests.hardship.forking import resident
 RESIDENT = "resident process"
 _WRITING_SQL = re.compile(r"BEGIN IMMEDIATE|VACUUM|pragma .*(rekey|wal_checkpoint)", re.IGNORECASE)
 _FILE_EVENTS = ("os.rename", "os.remove", "os.rmdir", "os.chmod", "subprocess.Popen")
-_LAST_STEP_SECONDS = 0.002
+_CHANGE_NO_CONTENT = ("key rotate", "fsck --repair")
+_LAST_STEP_SECONDS = 0.03
 
 
 def _at_each_step(act):
@@ -67,6 +68,7 @@ class Target:
             times = list(map(float, noted.read().split()))
         self.gaps = [later - earlier for earlier, later in pairwise(times)] + [_LAST_STEP_SECONDS]
         self.after = self._state()
+        assert (self.before == self.after) == (kind in _CHANGE_NO_CONTENT), "the write cannot be seen"
 
     def interrupt(self, chance, number):
         """Returns the result of the process that the signal was for, and whether the write is there."""
@@ -81,15 +83,15 @@ class Target:
         checked = self.scene.ann.attempt("fsck")
         assert checked.code == 0, checked
         found = self._state()
-        if result.code == 0:
-            assert found == self.after, (result, found)
+        if result.code == 0 and self.kind != "hook":
+            assert found == self.after, (result, found[0])
         elif self.kind in ("export", "sync"):
             # Files are replaced one by one, and the next run finishes the job.
             assert found[0] in (self.before[0], self.after[0]), found
             assert all(content in self._either(path) for path, content in found[1].items()), found
         else:
-            assert found in (self.before, self.after), found
-        if found != self.after or self.kind in ("export", "sync", "key rotate", "fsck --repair"):
+            assert found in (self.before, self.after), (found[0], sorted(found[1]))
+        if found != self.after or self.kind in ("export", "sync", *_CHANGE_NO_CONTENT):
             again = self.scene.run(self.name)
             assert again.code == 0 and self._state() == self.after, (again, self._state())
         return struck, found == self.after

@@ -48,9 +48,7 @@ OTHERS = {
     )
 }
 COMMANDS = WRITES | OTHERS
-HOOK_INPUT = json.dumps(
-    {"session_id": "hooked", "prompt": "remember that the office opens at eight"}
-).encode()
+HOOK_INPUT = json.dumps({"session_id": "hooked", "prompt": "remember: the office opens at eight"}).encode()
 
 
 class Scene:
@@ -90,7 +88,9 @@ class Scene:
                     for head in store.heads.list()
                 },
                 "versions": len(store.history.log()),
-                "checkpoints": len(store.checkpoints.list()),
+                # A rewind first saves one of its own, which may stay if it goes no further.
+                "checkpoints": {each.name for each in store.checkpoints.list(everywhere=True)}
+                & {"start", "later"},
                 "turns": {each.id: each.turns for each in store.sessions.list() if each.id != "hooked"},
             }
 
