@@ -12,7 +12,7 @@ from memctl.model.caller import Caller
 from memctl.model.errors import StoreUnavailable
 from memctl.model.times import with_offset
 from memctl.places import Places
-from memctl.settings import read_section
+from memctl.settings import Section, read_section
 from memctl.settings.store import store_url
 from memctl.storage import heads, keys
 from memctl.storage.database import Database

@@ -18,6 +18,7 @@ from memctl.settings.model import DEFAULT_MODEL
 
 ANSWER_SECONDS = 4
 RETRY_SECONDS = 600
+_LONGEST_WAIT_SECONDS = 24 * 3600
 FETCH_HINT = "Run `memctl model fetch` with a network, or `memctl model use FOLDER` with a copy of the model."
 _SETTINGS = ("*config*.json", "modules.json", "tokenizer.json")
 _FOR_TORCH = ("*tokens*.json", "*vocab*", "merges.txt", "*.model", "*.index.json")
@@ -77,9 +78,18 @@ def fetch(access: Access, name: str) -> ModelFiles:
     return files
 
 
+def set_up_client() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import constants
+
+    # People behind a slow mirror set these to decades, which overflows the wait for a connection.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_SECONDS)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
+
+
 class _Repository:
     def __init__(self, access: Access, name: str) -> None:
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+        set_up_client()
         from huggingface_hub import HfApi
         from huggingface_hub.errors import HfHubHTTPError, HFValidationError, HTTPError  # type: ignore[attr-defined]
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from huggingface_hub import constants, hf_hub_download, snapshot_download
 
 from memctl.recall.embedder import embedder_for
+from memctl.recall.hub import set_up_client
 from tests.bench.harness import FLOOR, MEMCTL, medians_ms, print_table, run_process, scratch_store
 from tests.bench.notes import other_notes, questions_about
 
@@ -24,7 +25,7 @@ DRIVER = Path(__file__).with_name("peer_driver.py")
 PACKAGES = {
     "loop-memory": ["loop-memory==0.4.17"],
     "mempalace": ["mempalace==3.11.0", "tokenizers<1"],
-    "mem0": ["torch==2.13.0", "mem0ai==2.2.1", "sentence-transformers"],
+    "mem0": ["mem0ai==2.2.1", "sentence-transformers"],
 }
 CHROMA_FILES = ("onnx/model.onnx", "config.json", "special_tokens_map.json", "tokenizer_config.json",
                 "tokenizer.json", "vocab.txt")  # fmt: skip
@@ -39,6 +40,7 @@ def install(folder):
 
 def peer_environment(home):
     """A home of their own, with the models at hand and telemetry off."""
+    set_up_client()
     chroma = home / ".cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx"
     chroma.mkdir(parents=True)
     for name in CHROMA_FILES:

@@ -98,7 +98,8 @@ def with_hub(memctl, serve, snapshot, tmp_path):
     return memctl.using(HF_ENDPOINT=serve(answer), HF_HUB_CACHE=str(tmp_path / "cache"), HF_HUB_OFFLINE="")
 
 
-def test_the_first_write_fetches_the_model_and_fetch_repairs_it(with_hub):
+def test_the_first_write_fetches_the_model_and_fetch_repairs_it(with_hub, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
     with_hub.remember(INVOICES)
     folder = Path(with_hub.json("model", "show")["location"])
     weights = folder / "onnx" / "model_quantized.onnx"

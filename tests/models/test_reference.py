@@ -7,6 +7,7 @@ import pytest
 from huggingface_hub import hf_hub_download, snapshot_download
 
 from memctl.recall.embedder import load
+from memctl.recall.hub import set_up_client
 from memctl.recall.model_files import files_of_folder
 
 library = pytest.importorskip("sentence_transformers", reason="needs the `models` extra")
@@ -20,6 +21,7 @@ TEXTS = [
 
 @pytest.fixture(scope="module")
 def original():
+    set_up_client()
     return snapshot_download(
         "sentence-transformers/all-MiniLM-L6-v2", allow_patterns=["*.json", "*.txt", "model.safetensors"]
     )
