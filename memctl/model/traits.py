@@ -22,10 +22,15 @@ FIELDS = {
     "has_question": "B",
     "ends_in_question": "B",
     "tells_time": "B",
+    "script": "B",
 }
 _RECORD = struct.Struct("<" + "".join(FIELDS.values()))
 _ENOUGH_TO_TELL = 2000
 
+LATIN, EAST_ASIAN, ANOTHER_SCRIPT = range(3)
+OTHER_SCRIPTS = re.compile(r"(?=[^\x00-\u024f\u1e00-\u1eff])[^\W\d]")
+# One of these says about as much as two letters.
+WIDE = re.compile("[\u2e80-\ud7ff]")
 FIRST_PERSON = re.compile(r"\b(?:I|[Mm][ye]|[Ww]e|[Oo]ur|i)\b|[我私]")
 _NAME = re.compile(r'[a-z] [A-Z]\w|"')
 _TIME_WORD = re.compile(
@@ -51,7 +56,18 @@ def packed_traits(revision: int, memory: Memory) -> bytes:
         "?" in text or "？" in text,
         memory.text.rstrip().endswith(("?", "？")),
         bool(periods or _TIME_WORD.search(text)),
+        script_of(text),
     )
+
+
+def script_of(text: str) -> int:
+    """Names and code are in Latin letters in any language, so a fifth in another script decides."""
+    if text.isascii():
+        return LATIN
+    wide, others = len(WIDE.findall(text)), len(OTHER_SCRIPTS.findall(text))
+    if 5 * (wide + others) < sum(map(str.isalpha, text)) or not others:
+        return LATIN
+    return EAST_ASIAN if 2 * wide > others else ANOTHER_SCRIPT
 
 
 def _key(text: str) -> int:

@@ -56,6 +56,7 @@ class Evidence:
         assert self.alike and self.query.meaning
         found = {
             **signals.meaning_signals(self.alike, self.near),
+            **signals.script_signals(self.query, self.alike.whole, self.near.own),
             **signals.word_signals(self.query.meaning, self.alike, self.short.leaders, self.near),
         }
         words = 3 * found["words.weighted"] + 2 * found["context.words_around"]

@@ -10,6 +10,7 @@ from pyroaring import BitMap
 
 from memctl.model.dates import Period, asked_about
 from memctl.model.terms import query_terms
+from memctl.model.traits import OTHER_SCRIPTS, WIDE
 from memctl.recall.embedder import Embedder
 from memctl.recall.layout import Layout, Values
 from memctl.recall.packing import Part, Vectors, content_words, spelled_words
@@ -24,9 +25,6 @@ _UNSEEN_MEMORIES = 50
 # Who spoke is a signal of its own, and their name says little of which turn is meant.
 _SPEAKER_NAME_WEIGHT = 0.05
 _QUESTION_WORDS = frozenset(("what", "when", "where", "who", "which", "how", "why"))
-_OTHER_SCRIPTS = re.compile(r"(?=[^\x00-\u024f\u1e00-\u1eff])[^\W\d]")
-# One of these says about as much as two letters.
-_WIDE = re.compile("[\u2e80-\ud7ff]")
 
 
 @dataclass(frozen=True)
@@ -73,9 +71,9 @@ def read_query(tx: Transaction, layout: Layout, text: str, today: date, embedder
     legible, readable = text, float(any(map(str.isalnum, text)))
     if embedder and embedder.latin_only and not text.isascii():
         # To such a model all text in other scripts looks much the same.
-        legible = _OTHER_SCRIPTS.sub(" ", text)
+        legible = OTHER_SCRIPTS.sub(" ", text)
         latin = sum(map(str.isalnum, legible))
-        others = len(_OTHER_SCRIPTS.findall(text)) + len(_WIDE.findall(text))
+        others = len(OTHER_SCRIPTS.findall(text)) + len(WIDE.findall(text))
         readable = float(np.interp(latin / max(latin + others, 1), (0.4, 0.9), (0, 1)))
     if not embedder or not readable:
         return Query(text, found, periods, None, 0.0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memctl.model.dates import Period
-from memctl.model.traits import FIRST_PERSON
+from memctl.model.traits import EAST_ASIAN, FIRST_PERSON, script_of
 from memctl.recall.layout import Values
 from memctl.recall.packing import Vectors
 from memctl.recall.query import Meaning, Query
@@ -26,6 +26,7 @@ _ASKS_WHEN = re.compile(
     r"\b(?:when|how long|(?:what|which) (?:year|month|date|day|time))\b|什么时候|哪天|几点|いつ|언제",
     re.IGNORECASE,
 )
+_ASKS = re.compile(r"^\W*(?:wh(?:at|o|en|ere|ich|y)|how)\b|[?？]\s*$", re.IGNORECASE)
 
 
 class Surroundings(NamedTuple):
@@ -69,8 +70,11 @@ def keyword_signals(query: Query, held: Values, near: Surroundings) -> Signals:
     """`held` says for each term, step and memory whether that turn holds the term."""
     shares = query.keywords.shares
     coverage = shares @ held[:, REACH]
+    # One Chinese character in common is often chance.
+    single = np.array([len(term) == 1 for term in query.keywords.terms], bool)
     return {
         "keywords.coverage": coverage,
+        "keywords.characters": (shares * single) @ held[:, REACH],
         "keywords.of_known": coverage / (shares.sum() + 1e-6),
         "keywords.all": coverage > 0.999,
         "keywords.rarity": np.log1p(coverage * sum(query.keywords.rarities.values())),
@@ -86,6 +90,7 @@ def meaning_signals(alike: Similarities, near: Surroundings) -> Signals:
     return {
         "meaning.whole": alike.whole,
         "meaning.focus": alike.focus,
+        "meaning.behind_best": alike.whole - alike.whole.max(),
         "meaning.commonplace": alike.rivals.sum(axis=1) / rivals,
         "meaning.crowded": np.sqrt(np.square(np.square(alike.rivals)).sum(axis=1) / rivals),
         "context.meaning_asked": (focus * near.prompt * near.traits["has_question"]).sum(axis=0),
@@ -118,6 +123,18 @@ def word_signals(meaning: Meaning, alike: Similarities, leaders: Values, near: S
         "context.words_of_bare_question": (shares @ around[:, REACH - 1]) ** 2
         * near.replies_to_bare_question,
         **_context("context.words", around, shares, near),
+    }
+
+
+def script_signals(query: Query, whole: Values, traits: Values) -> Signals:
+    """A memory in another script than the query's can share no word with it, so its meaning counts more."""
+    script = script_of(query.text)
+    across = traits["script"] != script
+    return {
+        "form.other_script": across,
+        "meaning.across_scripts": whole * across,
+        "meaning.east_asian": whole * (script == EAST_ASIAN),
+        "query.east_asian": np.full(len(whole), script == EAST_ASIAN),
     }
 
 
@@ -216,6 +233,8 @@ def query_signals(query: Query, visible: int, match: Values, leaders: Values) ->
         "query.visible": math.log(min(visible, 3000)),
         "query.terms": math.log(min(len(query.keywords.rarities), 24) + 1),
         "query.known": float(query.keywords.shares.sum()),
+        "query.asks": bool(_ASKS.search(query.text)),
+        "query.personal": bool(FIRST_PERSON.search(query.text)),
         "query.dated": bool(query.periods),
         "query.names_speaker": len(query.keywords.spoken) > 0,
         "query.fragments": min(query.meaning.pieces_a_word, 4) if query.meaning else 1,

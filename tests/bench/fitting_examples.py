@@ -133,9 +133,10 @@ def _trials(cases, numbers):
         facts = [everyday[name] for name in names]
         questions = [each for each in cases[_EVERYDAY].questions if min(each.evidence) in names]
         yield from asked("everyday", notes | BitMap(facts), questions)
-        yield from unanswered(notes | BitMap(facts), len(strays) // 2)
+        yield from unanswered(notes | BitMap(facts), 80)
+        yield from unanswered(BitMap(facts), 30)
         for size in (20, 200):
-            yield from unanswered(notes[:size] | BitMap(facts[:size]), 40)
+            yield from unanswered(notes[:size] | BitMap(facts[:size]), 25)
         # Typed facts among captured chat.
         for index, chat in enumerate(chats.values()):
             yield from asked("mixed", chat | BitMap(facts), questions[index :: len(chats)])
