@@ -66,8 +66,9 @@ class Gathered:
             raise BadInput(
                 f"{file.name}:{reader.unreadable[0]}: not one JSON object in UTF-8", hint=_FORMATS_HINT
             )
+        elif reader.reading.unknown:
+            raise BadInput(f"{file.name} is not a transcript in a known format", hint=_FORMATS_HINT)
         else:
-            self.unknown += reader.reading.unknown
             self._report(reader, found_turns=not file.size)
 
     def _add(self, heard: Heard, file: File) -> None:

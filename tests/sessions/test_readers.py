@@ -181,3 +181,20 @@ def test_bad_input_is_named_and_nothing_is_stored(memctl, monkeypatch, content, 
 def test_a_missing_file_and_one_without_turns(memctl):
     memctl.fails(3, "ingest", "absent.jsonl")
     assert "no turns" in memctl.run("ingest", write(memctl, "t.jsonl", jsonl({"type": "summary"}))).err
+
+
+@pytest.mark.parametrize("content", [jsonl({"text": "A memory"}), {"name": "shop"}, [1, 2], b"42\n"])
+def test_a_file_that_no_reader_knows_is_refused_only_when_named(memctl, content):
+    stray = write(memctl, "chats/stray.json", content)
+    good = write(memctl, "chats/good.jsonl", jsonl(claude("user", "We deploy on Tuesdays")))
+    assert "stray.json is not a transcript" in memctl.fails(5, "ingest", good, stray)
+    assert memctl.json("session", "list")["sessions"] == []
+    assert memctl.json("ingest", "chats", "--no-memories")["turns"] == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"\n", [], {"conversations": []}, jsonl({"role": "tool", "content": "ls"}), b'{"type": "us'],
+)
+def test_a_transcript_without_turns_is_no_error(memctl, content):
+    assert memctl.json("ingest", write(memctl, "t.jsonl", content))["turns"] == 0
