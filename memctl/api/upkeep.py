@@ -46,9 +46,9 @@ class Upkeep(Group):
         """
         return take(self._access, self._access.caller.path(file).resolve(), keep, passphrase)
 
-    def restore(self, file: str | Path, *, passphrase: str | None = None) -> Restored:
+    def restore(self, file: str | Path, *, passphrase: str | None = None, dry_run: bool = False) -> Restored:
         """Replace the whole store with a snapshot. What was there is kept beside the store."""
-        return restore(self._access, self._access.caller.path(file).resolve(), passphrase)
+        return restore(self._access, self._access.caller.path(file).resolve(), passphrase, dry_run=dry_run)
 
     def copy(self, source: str, target: str) -> Copied:
         """Copy a whole store and verify it. Each is `local` or a PostgreSQL URL; `target` must be empty."""

@@ -48,10 +48,12 @@ def bundled(name: str, build: Callable[..., object], options: dict[str, Decorato
     return decorate
 
 
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+
 _WRITE: dict[str, Decorator] = {
     "expect": click.option("--expect", metavar="REF", help="Fail unless the head is at this version."),
     "message": click.option("-m", "--message", help="The new version's message."),
-    "dry_run": click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing."),
+    "dry_run": dry_run_option,
 }
 write_options = bundled("write", lambda _, **values: Write(**values), _WRITE)
 

@@ -1,7 +1,10 @@
 """Making the store what a snapshot holds, and keeping what that replaces."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import apsw
 from msgspec import Struct
@@ -34,13 +37,16 @@ class Restored(Struct, frozen=True, kw_only=True):
     versions: int
     replaced: str | None
     """Where the store that was here is kept."""
+    dry_run: bool
 
 
-def restore(access: Access, path: Path, passphrase: str | None) -> Restored:
-    access.refuse_if_read_only()
+def restore(access: Access, path: Path, passphrase: str | None, *, dry_run: bool) -> Restored:
+    """A dry run verifies the snapshot, and touches nothing of the store's."""
+    if not dry_run:
+        access.refuse_if_read_only()
     passphrase = passphrase or known_passphrase(access)
     label, key = _opened(access, path, passphrase)
-    with files_locked(access.places), sqlite_files.staged(Path(f"{access.places.store}.staged")) as incoming:
+    with _staging(access, dry_run) as incoming:
         snapshot_file.read_into(path, key, incoming)
         upgrade(incoming, str(path))
         with sqlite.transaction(incoming, write=True) as tx:
@@ -48,7 +54,9 @@ def restore(access: Access, path: Path, passphrase: str | None) -> Restored:
                 raise snapshot_file.damaged(path, faults[0].message)
             snapshots.record(tx, path, snapshots.ANY_REVISION)
             revision_count, version_count = checking.counts(tx)
-        if access.database.is_local:
+        if dry_run:
+            replaced = None
+        elif access.database.is_local:
             replaced = _replace_file(access, incoming)
         else:
             replaced = _replace_on_server(access, incoming, passphrase)
@@ -57,7 +65,25 @@ def restore(access: Access, path: Path, passphrase: str | None) -> Restored:
         revisions=revision_count,
         versions=version_count,
         replaced=str(replaced) if replaced else None,
+        dry_run=dry_run,
     )
+
+
+@contextmanager
+def _staging(access: Access, dry_run: bool) -> Iterator[apsw.Connection]:
+    if dry_run:
+        with (
+            TemporaryDirectory(prefix="memctl-") as folder,
+            sqlite.named_errors(folder),
+            sqlite_files.staged(Path(folder, "staged")) as staged,
+        ):
+            yield staged
+    else:
+        with (
+            files_locked(access.places),
+            sqlite_files.staged(Path(f"{access.places.store}.staged")) as staged,
+        ):
+            yield staged
 
 
 def _opened(access: Access, path: Path, passphrase: str | None) -> tuple[snapshot_file.Label, bytes]:

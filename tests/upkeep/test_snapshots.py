@@ -29,6 +29,22 @@ def test_restore_goes_back_under_an_open_store_and_keeps_what_it_replaces(memctl
     assert memctl.texts() == [FACT, "Standup is at nine"] and memctl.json("fsck")["ok"]
 
 
+def test_a_dry_run_verifies_the_snapshot_and_changes_nothing(memctl, other):
+    memctl.remember(FACT)
+    memctl.run("snapshot", "s", "--passphrase-file", "-", stdin="correct horse\n")
+    memctl.remember("Standup is at nine")
+    file, log = memctl.cwd / "s", memctl.json("log")
+    rehearsed = memctl.using(MEMCTL_READ_ONLY="1").run("restore", file, "--dry-run", interactive=True)
+    assert rehearsed.out.startswith("Would restore 1 revision and 2 versions")
+    assert memctl.json("log") == log and not list(memctl.home.rglob("replaced-*"))
+    assert other.using(MEMCTL_PASSPHRASE="correct horse").json("restore", file, "--dry-run")["dry_run"]
+    assert not other.home.exists()
+    data = bytearray(file.read_bytes())
+    data[5000] ^= 1
+    file.write_bytes(data)
+    assert "damaged" in memctl.fails(5, "restore", file, "--dry-run")
+
+
 def test_a_passphrase_restores_it_on_another_machine(memctl, other):
     memctl.remember(FACT)
     memctl.run("snapshot", "s", "--passphrase-file", "-", stdin="correct horse\n")

@@ -11,13 +11,14 @@ from memctl.agents.layouts import AGENTS, layout_of
 from memctl.agents.settings_files import FileChange, carry_out
 from memctl.cli.app import App
 from memctl.cli.command import command
+from memctl.cli.options import dry_run_option
 from memctl.cli.output import Line
 
 
 @command("memctl install-hooks claude-code", "memctl install-hooks codex --remove")
 @click.argument("agent", type=click.Choice(AGENTS, case_sensitive=False))
 @click.option("--project", is_flag=True, help="Write this project's settings instead of the user's.")
-@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@dry_run_option
 @click.option("--remove", is_flag=True, help="Take memctl's entries out.")
 def install_hooks(app: App, agent: str, project: bool, dry_run: bool, remove: bool) -> None:
     """Add memctl to the agent's settings, keeping all else in them. Repeating it is harmless.

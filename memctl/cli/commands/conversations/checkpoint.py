@@ -8,7 +8,7 @@ import click
 from memctl.cli.app import App
 from memctl.cli.checkpoints import file_lines, left_out_lines, size
 from memctl.cli.command import group
-from memctl.cli.options import yes_option
+from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.output import Line
 from memctl.cli.render import change_lines, counted, local_time
 from memctl.model.checkpoints import Checkpoint, Compared, Pruned, Shown
@@ -17,7 +17,6 @@ from memctl.model.workspace import IGNORED
 _MOST_LEFT_OUT = 10
 _CAUSES = {"manual": "", "prompt": "before a prompt", "late": "during a prompt", "rewind": "before a rewind"}
 one_checkpoint = click.argument("given", metavar="CHECKPOINT")
-dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would go, and change nothing.")
 
 
 @group("memctl checkpoint", "memctl checkpoint before-refactor", "memctl checkpoint auto on", default="new")

@@ -15,7 +15,7 @@ from memctl.cli.intakes import (
     review_lines,
     summary_line,
 )
-from memctl.cli.options import write_options, yes_option
+from memctl.cli.options import dry_run_option, write_options, yes_option
 from memctl.cli.turns import range_options
 from memctl.model.errors import Conflict, ModelUnavailable
 from memctl.model.intakes import Distiller, IntakeReport
@@ -75,7 +75,7 @@ which_targets = click.option(
 @click.option("--llm/--no-llm", default=None, help="Overrule the setting intake.distiller.")
 @click.option("--expect", metavar="REF", multiple=True, help="The version that one target must be at.")
 @click.option("-m", "--message", help="The new versions' message.")
-@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@dry_run_option
 @yes_option
 def run(
     app: App,

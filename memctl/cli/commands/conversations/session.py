@@ -9,7 +9,7 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import group
-from memctl.cli.options import Time, yes_option
+from memctl.cli.options import Time, dry_run_option, yes_option
 from memctl.cli.output import Line
 from memctl.cli.render import counted, local_time
 from memctl.cli.turns import range_options, turn_lines
@@ -122,19 +122,20 @@ def search(app: App, session_id: str, query: str, k: int) -> None:
 
 @session.subcommand("memctl session delete trip --yes")
 @required_session
+@dry_run_option
 @yes_option
-def delete(app: App, session_id: str, yes: bool) -> None:
+def delete(app: App, session_id: str, dry_run: bool, yes: bool) -> None:
     """Erase a session's turns for good. Memories made from them stay."""
-    if not yes:
+    if not (yes or dry_run):
         found = app.store.sessions.delete(session_id, dry_run=True)
         app.confirm(f"Erase {counted(found.turns, 'turn')} for good?", [_heading(app, found)])
-    found = app.store.sessions.delete(session_id)
+    found = app.store.sessions.delete(session_id, dry_run=dry_run)
     heads = app.store.sessions.heads_with_memories(found.id)
     commands = (join(["memctl", "forget", "--session", found.id, "--head", head]) for head in heads)
     app.show(
-        {"session": found.id, "erased": found.turns, "heads_with_memories": heads},
+        {"session": found.id, "erased": found.turns, "heads_with_memories": heads, "dry_run": dry_run},
         [
-            f"Erased {counted(found.turns, 'turn')} of {found.id}.",
+            f"{'Would erase' if dry_run else 'Erased'} {counted(found.turns, 'turn')} of {found.id}.",
             *(f"Memories made from them stay until `{each}`." for each in commands),
         ],
     )

@@ -8,7 +8,7 @@ import click
 from memctl.cli.app import App
 from memctl.cli.bundles import all_heads_option, folder_argument, git_lines, selection_options
 from memctl.cli.command import command
-from memctl.cli.options import at_option
+from memctl.cli.options import at_option, dry_run_option
 from memctl.cli.output import Line
 from memctl.model.bundles import Exported, Format
 
@@ -31,7 +31,7 @@ from memctl.model.bundles import Exported, Format
 @selection_options
 @all_heads_option
 @click.option("--force", is_flag=True, help="Discard edits in the bundle that were not imported.")
-@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@dry_run_option
 def export(app: App, folder: str, **options: Any) -> None:
     """Write the current head into DIR: MEMORY.md to read, memories.jsonl to diff, and its pages and graph.
 

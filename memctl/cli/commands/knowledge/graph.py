@@ -5,7 +5,7 @@ import click
 from memctl.cli.app import App
 from memctl.cli.command import group
 from memctl.cli.neighbourhood import mermaid_lines, tree_lines
-from memctl.cli.options import at_option, filter_options, write_options
+from memctl.cli.options import at_option, dry_run_option, filter_options, write_options
 from memctl.cli.render import counted, outcome_lines
 from memctl.model.errors import WrongUsage
 from memctl.model.filters import Filter
@@ -78,7 +78,7 @@ def show(app: App, query: str, form: str, limit: int, at: str | None, where: Fil
 
 
 @graph.subcommand("memctl graph rebuild")
-@click.option("--dry-run", is_flag=True, help="Count what is wrong, and change nothing.")
+@dry_run_option
 def rebuild(app: App, dry_run: bool) -> None:
     """Extract the entities of all memories again. Edges stay as they are."""
     result = app.store.graph.rebuild(dry_run=dry_run)

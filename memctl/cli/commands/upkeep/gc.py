@@ -7,7 +7,7 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import command
-from memctl.cli.options import yes_option
+from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.output import Line
 from memctl.cli.render import counted
 from memctl.model.times import parse_period
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "--grace", metavar="PERIOD", help="Whatever was done this recently can still be undone; 7d by default."
 )
-@click.option("--dry-run", is_flag=True, help="Show how much would go, and change nothing.")
+@dry_run_option
 @yes_option
 def gc(app: App, older_than: str, grace: str | None, dry_run: bool, yes: bool) -> None:
     """Drop old versions of every head, and the revisions that only they held. It cannot be undone.

@@ -7,7 +7,7 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import command
-from memctl.cli.options import yes_option
+from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.output import Line
 from memctl.cli.render import counted, item_line
 
@@ -19,7 +19,7 @@ _MOST_NAMED = 20
 
 @command("memctl purge 3fa9", "memctl purge 3fa9 77c0 --dry-run")
 @click.argument("memory_ids", metavar="ID...", nargs=-1, required=True)
-@click.option("--dry-run", is_flag=True, help="Show what would be erased, and change nothing.")
+@dry_run_option
 @yes_option
 def purge(app: App, memory_ids: tuple[str, ...], dry_run: bool, yes: bool) -> None:
     """Erase memories from every version of every head, and from the file itself. It cannot be undone.
