@@ -85,6 +85,8 @@ def event_of(name: str, agent: str | None, payload: Payload) -> HookEvent:
         transcript=payload.text("transcript_path"),
         resumed=payload.text("source") == "resume",
         planning=payload.text("permission_mode", "composer_mode") == "plan",
+        # Gemini CLI fires it before every request to its model, ahead of looking at the threshold.
+        tentative=name == "PreCompress" and payload.text("trigger") == "auto",
     )
 
 

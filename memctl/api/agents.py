@@ -71,7 +71,7 @@ class Agents(Group):
         except StoreBusy:
             later(partial(_record_late, access, event, wanted, settings))
             message = _BUSY if wanted else ""
-        if event.moment != "prompt":
+        if event.moment != "prompt" and not event.tentative:
             over = event.session if event.moment in ("compact", "end") else None
             later(partial(self._after_turn, over, settings.intake))
         return HookAnswer(context=context, message=f"{message} {warning}".strip())
@@ -137,8 +137,7 @@ class Agents(Group):
     def _context_for(self, event: HookEvent) -> str:
         access, prompt = _hurried(self._access), event.prompt or ""
         if event.moment == "compact" and event.session:
-            given.start_afresh(access, event.session)
-            given.note_given(access, event.session, [given.COMPACTED])
+            given.note_compaction(access, event.session, tentative=event.tentative)
         if event.moment not in ("start", "prompt") or skips_recall(prompt):
             return ""
         where = Filter(session=event.session)

@@ -17,6 +17,8 @@ class HookEvent(Struct, frozen=True, kw_only=True):
     resumed: bool = False
     """The session goes on with all that it was given before."""
     planning: bool = False
+    tentative: bool = False
+    """The agent only considers compacting, and mostly will not."""
 
 
 class HookAnswer(Struct, frozen=True, kw_only=True):

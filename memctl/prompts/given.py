@@ -42,5 +42,12 @@ def start_afresh(access: Access, session: str) -> None:
                 os.unlink(entry.path)
 
 
+def note_compaction(access: Access, session: str, *, tentative: bool) -> None:
+    """After a `tentative` one, memories may be given again, but the briefing is not repeated."""
+    marks = given_to(access, session) & {BRIEFED, COMPACTED} if tentative else {COMPACTED}
+    start_afresh(access, session)
+    note_given(access, session, sorted(marks))
+
+
 def _file(access: Access, session: str) -> Path:
     return Path(access.places.run, "given", fingerprint(session, access.caller.tenant))

@@ -43,6 +43,16 @@ def test_an_agent_that_announces_no_start_after_compaction_is_briefed_at_the_nex
     assert "tea drinker" in agent.told("BeforeAgent", prompt="ok, continue")
 
 
+def test_geminis_check_for_compression_before_each_request_repeats_no_briefing(memctl, agent):
+    memctl.remember(DEPLOYS)
+    memctl.remember("The user is a tea drinker", "--kind", "profile")
+    agent.start()
+    first = agent.told("BeforeAgent", prompt=ASKED)
+    agent.fire("PreCompress", trigger="auto")
+    assert agent.told("BeforeAgent", prompt="ok, continue") == ""
+    assert DEPLOYS in first and agent.told("BeforeAgent", prompt=ASKED) == first
+
+
 @pytest.mark.parametrize("prefix", ["remember:", "Remember： ", "记住:", "记住：", "记:", "存：", "记录:"])
 def test_a_prompt_can_ask_to_remember(memctl, agent, prefix):
     assert "remembered" in agent.fire("UserPromptSubmit", prompt=f"{prefix}{DEPLOYS}")["systemMessage"]
