@@ -14,7 +14,7 @@ from memctl.model.encoding import json_line
 from memctl.model.errors import BadInput, ModelUnavailable
 from memctl.model.intakes import Candidate, Kind
 from memctl.model.turns import Turn, count_tokens, within_tokens
-from memctl.recall.endpoint import Endpoint
+from memctl.recall.endpoint import Endpoint, Refused
 from memctl.sessions.prose import says_something
 from memctl.settings.llm import LlmSettings
 
@@ -73,6 +73,7 @@ class LanguageModel:
             )
         self._endpoint = Endpoint(self._settings.url, self._settings.key_variable, access.caller.env)
         self._formats_refused = 0
+        self._sampling = {"temperature": self._settings.temperature, "seed": self._settings.seed}
         self.host = self._endpoint.host
 
     def distil(self, turns: Sequence[Turn]) -> list[Candidate]:
@@ -116,33 +117,43 @@ class LanguageModel:
         for wanted in formats[self._formats_refused :]:
             try:
                 return self._ask(_DISTIL, segment, {"response_format": wanted})
-            except ModelUnavailable as error:
-                if error.details not in (400, 422):
+            except Refused as error:
+                if error.status not in (400, 422):
                     raise
                 self._formats_refused += 1
         return self._ask(_DISTIL, segment, {})
 
     def _ask(self, task: str, segment: list[tuple[Turn, str]], options: dict[str, Any]) -> str:
-        settings = self._settings
         body = {
-            "model": settings.model,
+            "model": self._settings.model,
             "messages": [
                 {"role": "system", "content": task},
                 {"role": "user", "content": "\n".join(_line(*each) for each in segment)},
             ],
-            "temperature": settings.temperature,
-            "seed": settings.seed,
             **options,
         }
-        completion = self._endpoint.post(
-            "chat/completions", body, _Completion, seconds=settings.timeout_seconds
-        )
+        completion = self._complete(body)
         choice = completion.choices[0] if completion.choices else _Choice(_Message())
         if choice.finish_reason == "length":
             raise self._unusable("was cut off")
         if not (content := _THINKING.sub("", choice.message.content or "").strip()):
             raise self._unusable("is empty")
         return content
+
+    def _complete(self, body: dict[str, Any]) -> _Completion:
+        """Reasoning models refuse any temperature but their own."""
+        while True:
+            try:
+                return self._endpoint.post(
+                    "chat/completions",
+                    body | self._sampling,
+                    _Completion,
+                    seconds=self._settings.timeout_seconds,
+                )
+            except Refused as error:
+                if error.parameter not in self._sampling:
+                    raise
+                del self._sampling[error.parameter]
 
     def _parsed(self, content: str) -> _Reply:
         # Without a format, models put a code fence or a few words around the object.

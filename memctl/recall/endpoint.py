@@ -19,12 +19,20 @@ ATTEMPTS = 4
 REPLY_BYTES = 32 * MIB
 _WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
 _OUT_OF_CREDIT = re.compile(rb"insufficient_quota|credit_balance_exhausted")
+_BLAMED = re.compile(rb'"param"\s*:\s*"(\w+)"')
 _HINTS = {
     400: "Check the model's name.",
     401: "Check the key, and the name of the variable that holds it.",
     403: "Check that the key may use this model.",
     404: "Check the model's name, and the URL, which usually ends in /v1.",
 }
+
+
+class Refused(ModelUnavailable):
+    """The server answered with an error. `parameter` is the one that it blames, if it names one."""
+
+    status: int
+    parameter: str | None
 
 
 class Endpoint:
@@ -40,7 +48,7 @@ class Endpoint:
         self.host = self._url.netloc.decode()
 
     def post[T](self, path: str, body: object, reply: type[T], *, seconds: float) -> T:
-        """Raises `ModelUnavailable`, whose `details` is a refusal's status. `seconds` covers retries too."""
+        """Raises `ModelUnavailable`, or its subclass `Refused`. `seconds` covers retries too."""
         deadline = time.monotonic() + seconds
         attempt = 1
         while True:
@@ -52,7 +60,7 @@ class Endpoint:
             pause = _retry_after(response, default=2 ** (attempt - 2))
             hopeless = attempt == ATTEMPTS or time.monotonic() + pause >= deadline
             if hopeless or response.status_code not in _WORTH_RETRYING:
-                raise self._refusal(response)
+                raise self._refusal(response, content)
             time.sleep(pause)
             attempt += 1
 
@@ -97,14 +105,16 @@ class Endpoint:
         except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
             raise self._failure("did not answer as OpenAI's API does", _HINTS[404]) from None
 
-    def _refusal(self, response: httpx2.Response) -> ModelUnavailable:
+    def _refusal(self, response: httpx2.Response, content: bytearray) -> Refused:
         status = response.status_code
         # Following a redirect would hand the text to a host that the user did not choose.
         hint = "Configure the URL that it redirects to." if response.is_redirect else _HINTS.get(status)
-        refusal = self._failure(
-            f"answered {status} {httpx2.codes.get_reason_phrase(status)}", hint or "Try again later."
+        refusal = Refused(
+            f"the endpoint at {self.host} answered {status} {httpx2.codes.get_reason_phrase(status)}",
+            hint=hint or "Try again later.",
         )
-        refusal.details = status
+        blamed = _BLAMED.search(content)
+        refusal.status, refusal.parameter = status, blamed[1].decode() if blamed else None
         return refusal
 
     def _failure(

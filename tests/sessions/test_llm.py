@@ -112,6 +112,14 @@ def test_a_server_that_refuses_formats_is_asked_without_one(memctl, model):
     assert memctl.texts() == [DEPLOYS["text"]]
 
 
+def test_a_reasoning_model_is_asked_without_a_temperature(memctl, model):
+    refusal = 400, {}, b'{"error": {"param": "temperature", "code": "unsupported_value"}}'
+    model.replies = [lambda request: refusal if "temperature" in request else completion([DEPLOYS])]
+    memctl.run("intake", "--llm")
+    assert memctl.texts() == [DEPLOYS["text"]]
+    assert (model.requests[-1]["seed"], model.requests[-1]["response_format"]["type"]) == (5, "json_schema")
+
+
 def test_a_large_range_is_asked_about_and_sent_in_segments(memctl, model):
     model.replies = [completion([])]
     say(memctl, " ".join(f"w{n:05}" for n in range(7000)))
