@@ -74,12 +74,19 @@ def test_loop_memory(memctl, save, imported):
     save("b/MEMORY.md", "# 长期记忆\n\n- repeated\n")
     line = {"id": "7c27", "text": "Postgres 16", "created_at": 1700000000.5, "agent_id": "bot", "tags": []}
     save("b/memories.jsonl", json.dumps(line | {"session_id": "s", "user_id": None}))
-    relation = {"id": 1, "src": "App", "dst": "Postgres", "kind": "uses", "evidence_ids": ["7c27"]}
+    relation = {
+        "id": 1,
+        "src": "App",
+        "dst": "Postgres",
+        "kind": "uses",
+        "evidence_ids": ["7c27"],
+        "weight": 1.5,
+    }
     save("b/graph.json", json.dumps({"entities": [{"id": 1, "name": "App"}], "relations": [relation]}))
     save("b/pages/db.md", "---\nslug: db\ntitle: DB: notes\ntags:\n  - ops\n---\n# DB: notes\n\nBody\n")
     [memory] = imported("b").values()
     assert (memory["agent"], memory["created_at"]) == ("bot", "2023-11-14T22:13:20.500000Z")
-    assert held(memctl, Edge) == [Edge(src="App", dst="Postgres", kind="uses", evidence="7c27")]
+    assert held(memctl, Edge) == [Edge(src="App", dst="Postgres", kind="uses", weight=1, evidence="7c27")]
     assert held(memctl, Page) == [Page(slug="db", title="DB: notes", text="Body", tags=("ops",))]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from memctl.bundle.formats.fields import Record, listed
 from memctl.bundle.formats.json_document import json_document
@@ -23,7 +23,9 @@ def read_graph(file: BinaryIO, name: str) -> Iterator[Record]:
     """memctl keeps no entities apart from the edges and memories that name them."""
     values = json_document(file, name)
     return records_of(
-        (place, each) for place, each in values if not (isinstance(each, dict) and "name" in each)
+        (place, _within_scale(each))
+        for place, each in values
+        if not (isinstance(each, dict) and "name" in each)
     )
 
 
@@ -37,3 +39,9 @@ def read_page(note: Note) -> Record:
         meta=meta,
     )
     return f"{note.name}:1", page
+
+
+def _within_scale(relation: Any) -> Any:
+    """Its weights go up to 1.5, and memctl's to 1."""
+    weight = relation.get("weight") if isinstance(relation, dict) else None
+    return relation | {"weight": 1} if isinstance(weight, int | float) and weight > 1 else relation
