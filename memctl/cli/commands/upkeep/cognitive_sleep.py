@@ -101,8 +101,8 @@ def _show_job(app: App, schedule: str, at: datetime, flags: dict[str, object]) -
     job = job_for(
         app.caller, ["cognitive-sleep", "--apply", "--quiet", *arguments], at.time(), in_project=in_project
     )
-    for secret in filter(app.caller.env.get, ("MEMCTL_PASSPHRASE", "MEMCTL_STORE")):
-        app.notice(f"{secret} may be secret, so it is left out: give it to the job yourself.")
+    for secret in filter(app.caller.env.get, ("MEMCTL_PASSPHRASE", "PGPASSWORD")):
+        app.notice(f"{secret} is secret, so it is left out: give it to the job yourself.")
     text = WRITERS[schedule](job).expandtabs(2)
     app.show({"schedule": schedule, "text": text, "command": job.command}, text.splitlines())
 
