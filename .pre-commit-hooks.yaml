@@ -4,5 +4,6 @@
   entry: memctl check
   args: [memory]
   language: python
+  language_version: python3.14
   pass_filenames: false
   always_run: true

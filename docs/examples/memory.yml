@@ -22,7 +22,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: "3.14"
       - name: Install memctl
         # MEMCTL_SOURCE is a repository variable: a pinned git URL or wheel of memctl.
         env:

@@ -110,6 +110,11 @@ def _file_error(what: str, error: OSError) -> MemctlError:
     return StoreUnavailable(cause, hint="Check the permissions and the free disk space.")
 
 
+def install_extra(name: str) -> str:
+    """The hint for an optional dependency that is missing."""
+    return f'Run `pip install ".[{name}]"` in the clone of memctl.'
+
+
 def error_with_code(code: str) -> type[MemctlError]:
     """The class for a code that came from a server."""
     known = (WrongUsage, NotFound, Conflict, BadInput, Forbidden, Unauthorized, StoreUnavailable)

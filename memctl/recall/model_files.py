@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from memctl.model.encoding import fingerprint
-from memctl.model.errors import ModelUnavailable
+from memctl.model.errors import ModelUnavailable, install_extra
 from memctl.recall.recipe import Recipe, damaged, read_recipe
 from memctl.settings.model import DEFAULT_MODEL
 
@@ -83,7 +83,7 @@ def require_extra(name: str) -> None:
     if find_spec("sentence_transformers") is None:
         raise ModelUnavailable(
             f"{name} comes with no ONNX file that memctl can run, so it needs the `models` extra",
-            hint="Install it with `pip install 'agent-memctl[models]'`.",
+            hint=install_extra("models"),
         )
 
 

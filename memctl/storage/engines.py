@@ -2,7 +2,7 @@
 
 import threading
 
-from memctl.model.errors import BadInput, StoreUnavailable
+from memctl.model.errors import BadInput, StoreUnavailable, install_extra
 from memctl.places import Places
 from memctl.storage.database import Database
 from memctl.storage.sqlite_database import SqliteDatabase
@@ -42,6 +42,6 @@ def _postgres(url: str, env: dict[str, str]) -> Database:
     except ImportError as error:
         raise StoreUnavailable(
             f"cannot load the PostgreSQL driver ({error.name or 'libpq'})",
-            hint="Install agent-memctl[postgres].",
+            hint=install_extra("postgres"),
         ) from None
     return PostgresDatabase(url, env)

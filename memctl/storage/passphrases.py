@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from types import ModuleType
 
-from memctl.model.errors import Locked, StoreUnavailable
+from memctl.model.errors import Locked, StoreUnavailable, install_extra
 
 _SALT_BYTES = 16
 _SERVICE = "memctl"
@@ -91,7 +91,8 @@ def _keyring() -> Iterator[ModuleType]:
         import keyring.errors
     except ImportError:
         raise StoreUnavailable(
-            "the keyring extra is not installed", hint=f"Install agent-memctl[keyring], {otherwise}"
+            "the keyring extra is not installed",
+            hint=f"{install_extra('keyring').removesuffix('.')}, {otherwise}",
         ) from None
     try:
         yield keyring
