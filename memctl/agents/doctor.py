@@ -4,7 +4,7 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +17,7 @@ from memctl.agents.settings_files import read_table
 from memctl.api.store import Store
 from memctl.model.caller import Caller
 from memctl.model.errors import MemctlError
+from memctl.model.phrases import local_time
 from memctl.places import Places
 from memctl.relay.traces import last_seen, recent_failures
 
@@ -128,4 +129,4 @@ def _starts(program: tuple[str, ...], run: bool) -> bool:
 
 
 def _local(seconds: float, caller: Caller) -> str:
-    return datetime.fromtimestamp(seconds, caller.now().tzinfo).isoformat(" ", "minutes")
+    return local_time(datetime.fromtimestamp(seconds, UTC), caller.now())

@@ -1,6 +1,6 @@
 """Bringing memories in from files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,6 +14,7 @@ from memctl.bundle.spool import Spool
 from memctl.history.write import operation
 from memctl.model import limits
 from memctl.model.errors import BadInput, NotFound
+from memctl.model.phrases import counted, first_few
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.storage import tenancy
 from memctl.storage.transaction import Lane
@@ -122,9 +123,8 @@ class Imports(Group):
 
         result, skipped_at = import_bundle(self._access, path, options, write)
         if result.redacted:
-            self._access.notice(f"Redacted {result.redacted:,} credential{'s' * (result.redacted != 1)}.")
-        for reason, places in skipped_at.items():
-            self._access.notice(_WHY_SKIPPED[reason].format(_some(places)))
+            self._access.notice(f"Redacted {counted(result.redacted, 'credential')}.")
+        self._report_skipped(skipped_at.items())
         if written := result.created + result.updated:
             self._embed_written(write, written)
         return result
@@ -134,14 +134,13 @@ class Imports(Group):
         if not checked:
             notice(f"Found no memories in {name}.")
         if checked.redacted:
-            noun = "credential" if checked.redacted == 1 else "credentials"
-            notice(f"Redacted {checked.redacted:,} {noun} ({_some(checked.redacted_at)}).")
-        for reason, places in importer.skipped_at.items():
-            notice(_WHY_SKIPPED[reason].format(_some(places)))
+            places = first_few(checked.redacted_at, _PLACES_NAMED)
+            notice(f"Redacted {counted(checked.redacted, 'credential')} ({places}).")
+        self._report_skipped(importer.skipped_at.items())
         if importer.dangling_at:
-            notice(f"Kept links to memories that are not in the store ({_some(importer.dangling_at)}).")
+            places = first_few(importer.dangling_at, _PLACES_NAMED)
+            notice(f"Kept links to memories that are not in the store ({places}).")
 
-
-def _some(places: Sequence[str]) -> str:
-    rest = len(places) - _PLACES_NAMED
-    return ", ".join(places[:_PLACES_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+    def _report_skipped(self, skipped_at: Iterable[tuple[str, list[str]]]) -> None:
+        for reason, places in skipped_at:
+            self._access.notice(_WHY_SKIPPED[reason].format(first_few(places, _PLACES_NAMED)))

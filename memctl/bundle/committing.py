@@ -13,10 +13,10 @@ from memctl.bundle.site import Site
 from memctl.history.views import View
 from memctl.model.caller import Caller
 from memctl.model.errors import Conflict, GitFailed
+from memctl.model.phrases import counted
 
 VERSION_TRAILER = "Memctl-Version"
 ID_TRAILER = "Memctl-Version-Id"
-_PLURALS = {"memory": "memories", "edge": "edges", "page": "pages"}
 
 
 def refuse_if_busy(repository: Repository) -> None:
@@ -73,8 +73,8 @@ def what_changed(states: Iterable[tuple[Files, Files]]) -> str:
                 verb = "changed" if key in before and key in after else "added" if key in after else "removed"
                 counts[type_of(key), verb] += 1
     parts = [
-        f"{count:,} {noun if count == 1 else plural} {verb}"
-        for noun, plural in _PLURALS.items()
+        f"{counted(count, noun)} {verb}"
+        for noun in ("memory", "edge", "page")
         for verb in ("added", "changed", "removed")
         if (count := counts[noun, verb])
     ]

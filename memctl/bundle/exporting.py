@@ -21,6 +21,7 @@ from memctl.history.views import View, memories_in, view_of
 from memctl.model.bundles import Selection
 from memctl.model.encoding import fingerprint
 from memctl.model.errors import BadInput, Conflict
+from memctl.model.phrases import and_more
 from memctl.storage import bundles, revisions, tags
 from memctl.storage.bundles import Base, Details
 from memctl.storage.sqlite import Transaction
@@ -176,7 +177,7 @@ def _refuse_unimported(access: Access, tx: Transaction, export: Export) -> None:
             hint=f"{error.hint} --force discards them.",
         ) from None
     if edited := sorted({*incoming.changes(), *(clash.id for clash in incoming.conflicts)}):
-        more = f" and {len(edited) - 1:,} more" if len(edited) > 1 else ""
+        more = and_more(len(edited) - 1)
         raise Conflict(
             f"there are edits that were not imported: {incoming.place(edited[0])}{more}", hint=hint
         )

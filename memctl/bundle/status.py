@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from memctl.access import Access
 from memctl.history.selection import choices
 from memctl.model.notes import Note
+from memctl.model.phrases import local_time
 from memctl.storage import bundles, heads, versions
 from memctl.storage.sqlite import Transaction
 
 
 def bundle_notes(access: Access, tx: Transaction) -> Iterator[Note]:
-    zone = access.caller.now().tzinfo
+    now = access.caller.now()
     for folder, sync in bundles.syncs(tx).items():
         if not os.path.isdir(os.path.dirname(folder) if sync.failure else folder):
             continue
-        when = sync.time.astimezone(zone).isoformat(" ", "minutes")
+        when = local_time(sync.time, now)
         if sync.failure:
             yield Note(
                 "sync", f"The last sync of {_shown(folder)} failed at {when}: {sync.failure}", True, sync.time

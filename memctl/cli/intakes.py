@@ -5,8 +5,9 @@ from datetime import datetime
 
 from memctl.cli.app import App
 from memctl.cli.output import Line, Piece
-from memctl.cli.render import counted, item_line, local_time, short_id
+from memctl.cli.render import item_line, short_id
 from memctl.model.intakes import UNFINISHED, Automatic, IntakeReport, Plan, Range, Review, Target
+from memctl.model.phrases import counted, local_time
 
 _STYLES = {"completed": "green", "review": "yellow", "conflict": "red", "failed": "red"}
 _SIGNS = {"added": "+", "attached": "+", "updated": "~"}

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memctl.cli.output import Line, Piece
-from memctl.cli.render import counted, short_id, shortened
+from memctl.cli.render import short_id, shortened
 from memctl.model.escaping import escaped
 from memctl.model.neighbourhood import Neighbourhood, Node
+from memctl.model.phrases import counted
 
 _MEMORY_WIDTH = 100
 _MERMAID_SYNTAX = re.compile(r"[^\w .,/?!'+@=-]|(?<![^\W_])_|_(?![^\W_])")

@@ -1,7 +1,6 @@
 """How memories and changes look to a person."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from memctl.cli.output import Line, Piece
 from memctl.model import escaping, items
@@ -17,15 +16,6 @@ def short_id(memory_id: str) -> Piece:
 
 def shortened(text: str, length: int = _ONE_LINE) -> str:
     return escaping.shortened(text, length)
-
-
-def counted(count: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
-
-
-def local_time(moment: datetime, now: datetime) -> str:
-    return moment.astimezone(now.tzinfo).isoformat(" ", "minutes")
 
 
 def item_line(item: Item) -> list[Piece]:

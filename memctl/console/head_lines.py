@@ -6,7 +6,8 @@ from rich.text import Text
 
 from memctl.console.overview import HeadRow
 from memctl.console.text import cell, columns, facts, line, stacked, tick, version_number
-from memctl.console.words import exact_time, retold, say
+from memctl.console.words import retold, say
+from memctl.model.phrases import local_time
 
 _STYLES = {"verified": "green", "pending": "yellow", "stale": "red"}
 _BESIDE_THE_NAME = 56
@@ -43,7 +44,7 @@ def head_line(row: HeadRow, width: int, *, ticked: bool, by_default: bool, frame
 def details(row: HeadRow, now: datetime, *, by_default: bool) -> Text:
     head, mount = row.head, row.mount
     about = facts(
-        say("changed {time}", time=exact_time(head.time, now)) if head else None,
+        say("changed {time}", time=local_time(head.time, now)) if head else None,
         say("forked from {version}", version=head.forked_from) if head and head.forked_from else None,
     )
     if mount is None and by_default:

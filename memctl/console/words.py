@@ -55,7 +55,3 @@ def ago(moment: datetime, now: datetime) -> str:
     if 0 < minutes < 24 * 60:
         return say("{n} h ago", n=minutes // 60)
     return moment.astimezone(now.tzinfo).date().isoformat()
-
-
-def exact_time(moment: datetime, now: datetime) -> str:
-    return moment.astimezone(now.tzinfo).isoformat(" ", "minutes")

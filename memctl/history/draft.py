@@ -7,6 +7,7 @@ from memctl.history.views import View, view_of
 from memctl.model.encoding import digest
 from memctl.model.items import Item
 from memctl.model.merging import Clash
+from memctl.model.phrases import counted
 from memctl.model.versions import HEAD_VERSION, Move, Version, VersionObject
 from memctl.storage import heads, revisions, versions
 from memctl.storage.ancestry import Ancestry
@@ -94,4 +95,4 @@ class Draft:
     def _counted(self, changes: tuple[tuple[str, str | None, str | None], ...]) -> str:
         if len(changes) == 1 and ":" not in changes[0][0]:
             return f"{self.action} {changes[0][0][:8]}"
-        return f"{self.action}: {len(changes):,} change{'s' * (len(changes) != 1)}"
+        return f"{self.action}: {counted(len(changes), 'change')}"

@@ -10,6 +10,7 @@ from memctl.history.selection import choices
 from memctl.history.views import listed
 from memctl.model.filters import EVERYTHING
 from memctl.model.mounts import Mount
+from memctl.model.phrases import and_more
 from memctl.storage import revisions, rivals
 
 
@@ -32,5 +33,5 @@ def notice_what_remains(draft: Draft) -> None:
 
 
 def _named(draft: Draft, numbers: AbstractBitMap) -> str:
-    first, count = numbers.min(), len(numbers)
-    return revisions.ids(draft.tx, [first])[first] + (f" and {count - 1:,} more" if count > 1 else "")
+    first = numbers.min()
+    return revisions.ids(draft.tx, [first])[first] + and_more(len(numbers) - 1)

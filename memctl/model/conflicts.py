@@ -7,6 +7,7 @@ from msgspec import Struct
 from memctl.model.errors import Conflict, NotFound, WrongUsage
 from memctl.model.items import Memory, Page
 from memctl.model.merging import Clash, Side
+from memctl.model.phrases import counted
 
 
 class Settlement(Struct, frozen=True, kw_only=True):
@@ -45,7 +46,7 @@ class MergeConflict(Conflict):
     def __init__(self, version: str, clashes: list[Clash]) -> None:
         self.found = Conflicts(version, clashes)
         super().__init__(
-            f"{len(clashes):,} conflict{'s' * (len(clashes) != 1)} in {version}; nothing was changed",
+            f"{counted(len(clashes), 'conflict')} in {version}; nothing was changed",
             hint="Settle all with --ours or --theirs, or each with --resolve ID=ours or --resolve ID=theirs.",
             details=self.found,
         )

@@ -19,6 +19,7 @@ from memctl.bundle.formats.notes import Note
 from memctl.model import limits
 from memctl.model.encoding import canonical, fingerprint, json_line
 from memctl.model.errors import BadInput
+from memctl.model.escaping import shortened
 from memctl.model.fields import Given
 from memctl.model.items import Edge, Memory, Page
 
@@ -125,10 +126,9 @@ def write_okf(
 
 
 def _memory_concept(memory: Memory) -> tuple[Given, str]:
-    title = " ".join(memory.text.split())
     keys = {
         "type": memory.kind.strip() or "memory",
-        "title": title if len(title) <= _TITLE_LENGTH else f"{title[: _TITLE_LENGTH - 1]}…",
+        "title": shortened(" ".join(memory.text.split()), _TITLE_LENGTH),
         "generated": {"by": f"memctl/{__version__}", "at": memory.created_at.isoformat()},
     }
     return _concept(

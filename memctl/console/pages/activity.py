@@ -11,8 +11,9 @@ from memctl.console.page import BROWSING, Keys, Page, bound
 from memctl.console.pages.intake_results import ResultsPage
 from memctl.console.text import facts, stacked
 from memctl.console.widgets import Pane, Rows
-from memctl.console.words import exact_time, say
+from memctl.console.words import say
 from memctl.model.intakes import IntakeReport
+from memctl.model.phrases import local_time
 
 
 class ActivityPage(Page):
@@ -45,7 +46,7 @@ class ActivityPage(Page):
         lines = [activity_parts(item, now)[1] if item else Text()]
         if isinstance(item, OperationEntry):
             author = say("{author} via {via}", author=item.author, via=item.via)
-            lines.append(facts(exact_time(item.time, now), author, say("operation {n}", n=item.id)))
+            lines.append(facts(local_time(item.time, now), author, say("operation {n}", n=item.id)))
         self.pane.show(stacked(*lines))
         self.draw_frame()
 

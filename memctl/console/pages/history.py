@@ -11,11 +11,12 @@ from memctl.console.page import BROWSING, Keys, Page, bound
 from memctl.console.pages.confirming import ConfirmingPage
 from memctl.console.text import cell, columns, facts, gist, line, stacked, version_number
 from memctl.console.widgets import Pane, Rows
-from memctl.console.words import ago, exact_time, retold, say
+from memctl.console.words import ago, retold, say
 from memctl.model.diff import Diff, Outcome
 from memctl.model.errors import MemctlError, NotFound
 from memctl.model.items import short_id
 from memctl.model.log import LogEntry
+from memctl.model.phrases import local_time
 from memctl.model.versions import Write
 
 _AT_ONCE = 100
@@ -107,7 +108,7 @@ class HistoryPage(Page):
             self.pane.show(Text())
             return
         author = say("{author} via {via}", author=entry.author, via=entry.via)
-        about = facts(exact_time(entry.time, self.now()), author, short_id(entry.id))
+        about = facts(local_time(entry.time, self.now()), author, short_id(entry.id))
         top = columns(line(entry.version, "bold"), about)
         changes = _size(entry)
 

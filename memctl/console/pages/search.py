@@ -10,11 +10,12 @@ from memctl.api.store import Store
 from memctl.console.page import ARROWS, Keys, Page, bound
 from memctl.console.text import cell, columns, facts, gist, line, paragraph, stacked
 from memctl.console.widgets import Field, Pane, Rows
-from memctl.console.words import ago, exact_time, retold, say
+from memctl.console.words import ago, retold, say
 from memctl.model.errors import MemctlError
 from memctl.model.filters import Filter
 from memctl.model.hits import Hit, RecallOptions
 from memctl.model.items import Memory
+from memctl.model.phrases import local_time
 
 _MOST_SHOWN = 20
 _WIDEST_HEAD = 14
@@ -107,7 +108,7 @@ class SearchPage(Page):
             self.pane.show(Text())
             return
         tags = " ".join(f"#{tag}" for tag in memory.tags)
-        about = [facts(retold(memory.kind), tags, exact_time(memory.created_at, self.now()), memory.id)]
+        about = [facts(retold(memory.kind), tags, local_time(memory.created_at, self.now()), memory.id)]
         if isinstance(memory, Hit):
             about.append(facts(say("Why: {reasons}", reasons=", ".join(map(retold, memory.why)))))
         self.pane.show(stacked(paragraph(memory.text), Text(), *about))

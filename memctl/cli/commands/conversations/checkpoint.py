@@ -10,8 +10,9 @@ from memctl.cli.checkpoints import file_lines, left_out_lines, size
 from memctl.cli.command import group
 from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.output import Line
-from memctl.cli.render import change_lines, counted, local_time
+from memctl.cli.render import change_lines
 from memctl.model.checkpoints import Checkpoint, Compared, Pruned, Shown
+from memctl.model.phrases import counted, local_time
 from memctl.model.workspace import IGNORED
 
 _MOST_LEFT_OUT = 10

@@ -9,8 +9,8 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import write_options
 from memctl.cli.output import Line
-from memctl.cli.render import counted
 from memctl.model.items import Scope
+from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
 if TYPE_CHECKING:

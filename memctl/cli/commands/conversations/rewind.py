@@ -10,9 +10,10 @@ from memctl.cli.checkpoints import file_lines, left_out_lines
 from memctl.cli.command import command
 from memctl.cli.options import write_options, yes_option
 from memctl.cli.output import Line
-from memctl.cli.render import change_lines, counted, short_id
+from memctl.cli.render import change_lines, short_id
 from memctl.model.checkpoints import Conversation, Parts, Rewound
 from memctl.model.errors import WrongUsage
+from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
 _MOST_WHEN_DONE = 20

@@ -11,9 +11,9 @@ from memctl.cli.app import App
 from memctl.cli.command import group
 from memctl.cli.options import Time, dry_run_option, yes_option
 from memctl.cli.output import Line
-from memctl.cli.render import counted, local_time
 from memctl.cli.turns import range_options, turn_lines
 from memctl.model import limits
+from memctl.model.phrases import counted, local_time
 from memctl.model.turns import Role
 
 if TYPE_CHECKING:

@@ -6,9 +6,10 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.intakes import confirm_if_large
 from memctl.cli.options import write_options, yes_option
-from memctl.cli.render import counted, short_id
+from memctl.cli.render import short_id
 from memctl.cli.turns import range_options
 from memctl.model.items import Scope
+from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
 

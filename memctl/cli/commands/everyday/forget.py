@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import exactly_one, filter_options, write_options, yes_option
-from memctl.cli.render import change_lines, counted, outcome_lines
+from memctl.cli.render import change_lines, outcome_lines
 from memctl.model.filters import Filter
+from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
 

@@ -7,8 +7,8 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.mounts import mount_lines, session_option
 from memctl.cli.output import Line
-from memctl.cli.render import counted
 from memctl.model.mounts import Selection
+from memctl.model.phrases import counted
 
 if TYPE_CHECKING:
     from memctl.api.status import Status

@@ -8,8 +8,8 @@ from memctl.cli.app import App
 from memctl.cli.bundles import folder_argument
 from memctl.cli.command import command
 from memctl.cli.output import Line
-from memctl.cli.render import counted
 from memctl.model.bundles import Checked
+from memctl.model.phrases import counted
 
 
 @command("memctl check memory", "memctl check memory --fix")

@@ -11,7 +11,7 @@ from memctl.cli.command import command
 from memctl.cli.conflicts import settle_options
 from memctl.cli.options import write_options
 from memctl.cli.output import Line
-from memctl.cli.render import counted
+from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
 if TYPE_CHECKING:

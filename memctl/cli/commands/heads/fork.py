@@ -4,7 +4,7 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import command
-from memctl.cli.render import counted
+from memctl.model.phrases import counted
 
 
 @command("memctl fork experiment", "memctl fork last-week main@2027-01-03")

@@ -9,7 +9,7 @@ from memctl.cli.app import App
 from memctl.cli.command import group
 from memctl.cli.options import yes_option
 from memctl.cli.output import Line
-from memctl.cli.render import counted, local_time
+from memctl.model.phrases import counted, local_time
 
 if TYPE_CHECKING:
     from memctl.api.heads import HeadSummary

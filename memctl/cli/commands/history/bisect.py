@@ -10,8 +10,8 @@ from memctl.cli.command import command
 from memctl.cli.memory_tests import hit_lines, tests_in
 from memctl.cli.options import exactly_one
 from memctl.cli.output import Line
-from memctl.cli.render import counted
 from memctl.model.memory_tests import Bisected, MemoryTest
+from memctl.model.phrases import counted
 
 
 @command(

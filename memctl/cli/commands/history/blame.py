@@ -11,8 +11,9 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import at_option
 from memctl.cli.output import Line
-from memctl.cli.render import local_time, shortened
+from memctl.cli.render import shortened
 from memctl.model.items import Memory
+from memctl.model.phrases import local_time
 
 if TYPE_CHECKING:
     from memctl.history.blame import BlameEntry, Written

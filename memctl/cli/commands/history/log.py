@@ -10,9 +10,9 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import Time
 from memctl.cli.output import Line, Piece
-from memctl.cli.render import local_time
 from memctl.cli.version_graph import drawn
 from memctl.model.log import LogEntry, LogFilter
+from memctl.model.phrases import local_time
 
 
 @command(

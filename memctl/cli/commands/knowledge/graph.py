@@ -6,9 +6,10 @@ from memctl.cli.app import App
 from memctl.cli.command import group
 from memctl.cli.neighbourhood import mermaid_lines, tree_lines
 from memctl.cli.options import at_option, dry_run_option, filter_options, write_options
-from memctl.cli.render import counted, outcome_lines
+from memctl.cli.render import outcome_lines
 from memctl.model.errors import WrongUsage
 from memctl.model.filters import Filter
+from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
 

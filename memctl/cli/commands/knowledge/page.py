@@ -8,8 +8,9 @@ from memctl.cli.app import App
 from memctl.cli.command import group
 from memctl.cli.options import at_option, write_options
 from memctl.cli.output import Line
-from memctl.cli.render import counted, local_time, outcome_lines
+from memctl.cli.render import outcome_lines
 from memctl.model import limits
+from memctl.model.phrases import counted, local_time
 from memctl.model.versions import Write
 
 

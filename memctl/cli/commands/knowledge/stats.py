@@ -10,7 +10,8 @@ from memctl.cli.app import App
 from memctl.cli.checkpoints import size
 from memctl.cli.command import command
 from memctl.cli.output import Line
-from memctl.cli.render import counted, local_time, short_id, shortened
+from memctl.cli.render import short_id, shortened
+from memctl.model.phrases import counted, local_time
 
 if TYPE_CHECKING:
     from memctl.api.usage import MemoryStats, Stats

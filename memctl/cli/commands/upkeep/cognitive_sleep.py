@@ -12,7 +12,7 @@ from memctl.cli.findings import finding_lines
 from memctl.cli.memory_tests import report_lines, tests_in
 from memctl.cli.options import write_options
 from memctl.cli.output import Line
-from memctl.cli.render import counted
+from memctl.model.phrases import counted
 from memctl.model.sleep import SleepReport
 from memctl.model.versions import Write
 from memctl.settings.sleep import SleepSettings

@@ -9,7 +9,7 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.output import Line
-from memctl.cli.render import counted
+from memctl.model.phrases import counted
 from memctl.model.times import parse_period
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import click
 from memctl.cli.app import App
 from memctl.cli.command import group
 from memctl.cli.output import Line
-from memctl.cli.render import counted
+from memctl.model.phrases import counted
 
 if TYPE_CHECKING:
     from memctl.api.models import Embedded

@@ -9,7 +9,8 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.output import Line
-from memctl.cli.render import counted, item_line
+from memctl.cli.render import item_line
+from memctl.model.phrases import counted, first_few
 
 if TYPE_CHECKING:
     from memctl.upkeep.purge import Purged
@@ -40,7 +41,7 @@ def _lines(result: Purged) -> Iterator[Line]:
         yield [("- ", "red"), *item_line(memory)]
     yield (
         f"{'Would erase' if result.dry_run else 'Erased'} {counted(result.revisions, 'revision')} of: "
-        f"{_some(result.purged)}"
+        f"{first_few(result.purged, _MOST_NAMED)}"
     )
     for label, names in (
         ("With it, the same text in", result.duplicates),
@@ -50,12 +51,7 @@ def _lines(result: Purged) -> Iterator[Line]:
         ("Related memories that remain", result.related),
     ):
         if names:
-            yield f"{label}: {_some(names)}"
+            yield f"{label}: {first_few(names, _MOST_NAMED)}"
     for place in result.copies:
         yield [("Still held by ", "yellow"), place]
     yield "Earlier exports, git history and backups may still hold it.", "dim"
-
-
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -6,7 +6,7 @@ from memctl.cli.app import App
 from memctl.cli.command import command
 from memctl.cli.options import dry_run_option, yes_option
 from memctl.cli.passphrases import asking_if_locked, from_file, passphrase_file_option
-from memctl.cli.render import counted, local_time
+from memctl.model.phrases import counted, local_time
 
 
 @command("memctl restore memory.snapshot", "memctl restore memory.snapshot --passphrase-file phrase.txt")

@@ -4,7 +4,7 @@ import click
 
 from memctl.cli.app import App
 from memctl.cli.command import group
-from memctl.cli.render import counted
+from memctl.model.phrases import counted
 
 
 @group("memctl store copy local postgresql://memctl@db/memory")
