@@ -13,8 +13,8 @@ from msgspec import Struct
 from tomlkit.exceptions import TOMLKitError
 
 from memctl.agents import jsonc
+from memctl.files import write_atomically
 from memctl.model.errors import BadInput, Conflict, unwritable
-from memctl.storage.files import write_atomically
 
 Table = MutableMapping[str, Any]
 _UNTOUCHED = "Correct it and try again. No file was changed."

@@ -19,11 +19,11 @@ from msgspec.inspect import (
 
 from memctl import settings
 from memctl.api.group import Group
+from memctl.files import write_atomically
 from memctl.model.credentials import refuse_credentials
 from memctl.model.errors import BadInput, Forbidden, NotFound, StoreUnavailable
 from memctl.model.urls import without_password
 from memctl.settings import Section, config_text, parsed
-from memctl.storage.files import write_atomically
 
 _SENDS_TURNS_AWAY = ("intake.distiller", "llm.")
 """These decide whether conversations go to another host, and how much of them."""

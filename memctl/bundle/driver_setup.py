@@ -12,10 +12,10 @@ from memctl.bundle.folder import Folder
 from memctl.bundle.git import Repository
 from memctl.bundle.site import Site
 from memctl.bundle.trees import commit_tree, tree_with
+from memctl.files import write_atomically
 from memctl.model.caller import Caller
 from memctl.model.errors import NotFound
 from memctl.model.times import with_offset
-from memctl.storage.files import write_atomically
 
 _ATTRIBUTES = ".gitattributes"
 _MERGED = (*layout.TOP_FILES, f"{layout.BY_TAG}/*.md")

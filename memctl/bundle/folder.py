@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from memctl.bundle.layout import PAGES, SUBFOLDERS, TOP_FILES, is_markdown
+from memctl.files import partials_of, write_atomically
 from memctl.model import limits
 from memctl.model.encoding import fingerprint
 from memctl.model.errors import BadInput, StoreUnavailable
-from memctl.storage.files import write_atomically
 
 
 class Folder:
@@ -87,7 +87,7 @@ class Folder:
         """Remove what a killed export left half written."""
         with self._writing():
             for subfolder in ("", *SUBFOLDERS):
-                for partial in self._checked(subfolder).glob(f".*.{'[0-9a-f]' * 8}.partial"):
+                for partial in self._checked(subfolder).glob(partials_of("*")):
                     partial.unlink()
 
     def _check_limits(self, name: str, path: Path) -> None:

@@ -21,10 +21,10 @@ from msgspec.structs import replace
 from memctl.access import Access
 from memctl.checkpoints.folders import Folders
 from memctl.checkpoints.staging import Staging
+from memctl.files import write_atomically
 from memctl.model.checkpoints import ChunkDamaged
 from memctl.model.errors import Conflict, StoreUnavailable
 from memctl.model.workspace import Swap, shown
-from memctl.storage.files import write_atomically
 from memctl.storage.transaction import Transaction
 
 _COMMITTED = "rewind committed"

@@ -11,10 +11,10 @@ import msgspec
 from memctl.access import Access
 from memctl.checkpoints.folders import Folders
 from memctl.checkpoints.reading import holds
+from memctl.files import write_atomically
 from memctl.model.errors import Conflict
 from memctl.model.workspace import LINK, Content, Swap, folders_of, shown
 from memctl.storage import chunks
-from memctl.storage.files import write_atomically
 from memctl.storage.transaction import Transaction
 
 

@@ -9,8 +9,8 @@ import secrets
 from pathlib import Path
 
 from memctl.access import Access
+from memctl.files import write_atomically
 from memctl.model.errors import StoreUnavailable
-from memctl.storage.files import write_atomically
 
 
 def owner_of(access: Access) -> str | None:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from memctl.files import unused_name, write_atomically
 from memctl.model.errors import Locked, StoreUnavailable
 from memctl.places import Places
 from memctl.storage import passphrases
-from memctl.storage.files import unused_name, write_atomically
 
 KEY_BYTES = 32
 PASSPHRASE_VARIABLE = "MEMCTL_PASSPHRASE"

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -12,6 +11,7 @@ import apsw
 import msgspec
 from msgspec import Struct
 
+from memctl.files import partial_beside, partials_of
 from memctl.model.errors import BadInput, StoreUnavailable
 from memctl.storage import passphrases, sqlite, sqlite_files
 from memctl.storage.keys import Keys, new_key
@@ -33,7 +33,7 @@ def written_beside(
 ) -> Iterator[Path]:
     """A finished snapshot under a temporary name, for the block to move into place."""
     _sweep(path, time)
-    partial, own_key = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial"), new_key()
+    partial, own_key = partial_beside(path), new_key()
     with sqlite.named_errors(str(path)), sqlite_files.staged(partial, own_key) as connection:
         fill(connection)
         # Closing would not say if the disk were too full for the journal's pages.
@@ -53,7 +53,7 @@ def written_beside(
 
 def _sweep(path: Path, now: datetime) -> None:
     """What a killed run left is as large as the store. A fresh file may be another run's."""
-    for left in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial*"):
+    for left in path.parent.glob(f"{partials_of(glob.escape(path.name))}*"):
         with suppress(FileNotFoundError):
             if now.timestamp() - left.stat().st_mtime > _ABANDONED_SECONDS:
                 left.unlink()

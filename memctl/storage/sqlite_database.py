@@ -7,11 +7,11 @@ from pathlib import Path
 
 import apsw
 
+from memctl.files import move_into_place
 from memctl.model.errors import StoreBusy, StoreUnavailable
 from memctl.places import Places
 from memctl.storage import keys, migrations, sqlite
 from memctl.storage.database import Database, Fill
-from memctl.storage.files import move_into_place
 from memctl.storage.keys import Keys
 from memctl.storage.sqlite import SqliteTransaction, StoreDamaged
 from memctl.storage.transaction import WAIT_SECONDS, Lane, Transaction

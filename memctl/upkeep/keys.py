@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from memctl.access import Access
+from memctl.files import write_atomically
 from memctl.model.errors import BadInput, Conflict, Locked, NotFound, StoreUnavailable, WrongUsage, unwritable
 from memctl.model.notes import Note
 from memctl.storage import keys, passphrases, sqlite_files
-from memctl.storage.files import write_atomically
 from memctl.storage.keys import KeyFile
 from memctl.storage.sqlite import Transaction, WrongKey
 from memctl.storage.sqlite_database import files_locked, open_store

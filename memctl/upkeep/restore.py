@@ -10,6 +10,7 @@ import apsw
 from msgspec import Struct
 
 from memctl.access import Access
+from memctl.files import move_into_place, unused_name
 from memctl.model.errors import BadInput, Locked, NotFound, StoreUnavailable
 from memctl.storage import (
     checking,
@@ -22,7 +23,6 @@ from memctl.storage import (
     sqlite_files,
     tokens,
 )
-from memctl.storage.files import move_into_place, unused_name
 from memctl.storage.sqlite import StoreDamaged, Transaction, WrongKey
 from memctl.storage.sqlite_database import files_locked, place_store, upgrade
 from memctl.storage.transaction import Lane

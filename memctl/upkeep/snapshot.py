@@ -9,6 +9,7 @@ import apsw
 from msgspec import Struct
 
 from memctl.access import Access
+from memctl.files import move_into_place
 from memctl.model.errors import BadInput, Conflict, NotFound, StoreUnavailable, WrongUsage, unwritable
 from memctl.storage import (
     checking,
@@ -19,7 +20,6 @@ from memctl.storage import (
     sqlite,
     sqlite_files,
 )
-from memctl.storage.files import move_into_place
 from memctl.storage.sqlite import SqliteTransaction
 from memctl.storage.transaction import Transaction
 from memctl.upkeep.keys import known_passphrase, own_keys

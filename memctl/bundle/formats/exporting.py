@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 
 from memctl.bundle.formats.table import write_table
+from memctl.files import write_atomically
 from memctl.model.encoding import json_line
 from memctl.model.errors import Conflict, unwritable
 from memctl.model.items import Edge, Item, Memory, Page
-from memctl.storage.files import write_atomically
 
 RECEIPT = ".memctl-export.json"
 Receipt = dict[str, dict[str, str]]

@@ -7,8 +7,18 @@ from itertools import chain, count
 from pathlib import Path
 
 
+def partial_beside(path: Path) -> Path:
+    """A hidden name under which to write what will become `path`."""
+    return path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+
+
+def partials_of(pattern: str) -> str:
+    """The glob for those names, given one for the finished files."""
+    return f".{pattern}.{'[0-9a-f]' * 8}.partial"
+
+
 def write_atomically(path: Path, chunks: Iterable[bytes], *, mode: int = 0o666) -> None:
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    partial = partial_beside(path)
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.writelines(chunks)
