@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from memctl.api.group import Group
 from memctl.history.blame import BlameEntry, blame
-from memctl.history.listing import newest_first, once_held
+from memctl.history.listing import newest_first, to_list
 from memctl.history.resolve import resolve, view_before, views_to_read
-from memctl.history.views import listed, memories_in, picked
+from memctl.history.views import listed, memories_in
 from memctl.model.browsing import Difference, Differences, Labels, Timeline, difference
 from memctl.model.entities import entities_in
 from memctl.model.filters import EVERYTHING, Filter
@@ -55,10 +55,7 @@ class Browse(Group):
         """The newest memories that the filter picks, and how many there are."""
         with self._access.reading() as tx:
             views = views_to_read(self._access, tx, None, where.session)
-            if forgotten:
-                among = picked(tx, once_held(tx, views), where)
-            else:
-                among = listed(tx, views, where, self._access.now())
+            among = to_list(tx, views, where, self._access.now(), forgotten=forgotten)
             return Timeline(newest_first(tx, among, limit), len(among))
 
     def labels(self) -> Labels:

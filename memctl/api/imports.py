@@ -13,7 +13,7 @@ from memctl.bundle.importing import Imported, Importer, ImportOptions
 from memctl.bundle.spool import Spool
 from memctl.history.write import operation
 from memctl.model import limits
-from memctl.model.errors import BadInput, NotFound
+from memctl.model.errors import unreadable
 from memctl.model.phrases import counted, first_few
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.storage import tenancy
@@ -47,10 +47,8 @@ class Imports(Group):
                 folder = Folder(found, name, self._access.notice)
                 return self._import(folder.records, name, folder.size, options, write)
             file = found.open("rb")
-        except FileNotFoundError:
-            raise NotFound(f"there is no file {name}", hint="Check the path.") from None
         except OSError as error:
-            raise BadInput(f"cannot read {name}: {error.strerror}", hint="Check the path.") from None
+            raise unreadable(name, error) from None
         with file:
             return self.from_stream(file, name, options, size=found.stat().st_size, write=write)
 

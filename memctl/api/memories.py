@@ -11,14 +11,14 @@ from memctl.api.group import Group
 from memctl.history import memories
 from memctl.history.blame import Blame, blame
 from memctl.history.draft import Draft
-from memctl.history.listing import newest_first, once_held
+from memctl.history.listing import newest_first, to_list
 from memctl.history.lookup import find_memory, locate
 from memctl.history.remains import notice_what_remains
 from memctl.history.repeats import forget_too
 from memctl.history.resolve import resolve, views_to_read
 from memctl.history.selection import head_named, in_session, views_at_hand
 from memctl.history.transfer import Transferred, copy_memories, move_memories
-from memctl.history.views import View, items_in, listed, picked
+from memctl.history.views import View, items_in, listed
 from memctl.history.write import change_head, operation
 from memctl.model.credentials import refuse_credentials
 from memctl.model.diff import Outcome
@@ -257,10 +257,7 @@ class Memories(Group):
         """The current memories, newest first; or else those that were once held and are no longer."""
         with self._access.reading() as tx:
             views = views_to_read(self._access, tx, at, where.session)
-            if forgotten:
-                among = picked(tx, once_held(tx, views), where)
-            else:
-                among = listed(tx, views, where, self._access.now())
+            among = to_list(tx, views, where, self._access.now(), forgotten=forgotten)
             return newest_first(tx, among, limit, grep)
 
 

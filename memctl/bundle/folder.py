@@ -11,7 +11,7 @@ from memctl.bundle.layout import PAGES, SUBFOLDERS, TOP_FILES, is_markdown
 from memctl.files import partials_of, write_atomically
 from memctl.model import limits
 from memctl.model.encoding import fingerprint
-from memctl.model.errors import BadInput, StoreUnavailable
+from memctl.model.errors import BadInput, StoreUnavailable, unreadable
 
 
 class Folder:
@@ -116,9 +116,7 @@ class Folder:
         except FileNotFoundError, NotADirectoryError:
             pass
         except OSError as error:
-            raise BadInput(
-                f"cannot read {self.shown(name)}: {error.strerror}", hint="Check the path."
-            ) from None
+            raise unreadable(self.shown(name), error) from None
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

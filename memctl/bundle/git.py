@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from memctl.history.projects import private_folder
 from memctl.model.caller import Caller
 from memctl.model.credentials import redact
 from memctl.model.errors import GitFailed
@@ -105,10 +106,7 @@ class Repository:
 
     @cached_property
     def own_folder(self) -> Path:
-        dot_git = self.root / ".git"
-        if dot_git.is_dir():
-            return dot_git
-        return self.root / os.fsdecode(dot_git.read_bytes()).removeprefix("gitdir:").strip()
+        return Path(private_folder(str(self.root)))
 
     def under_way(self) -> str | None:
         """What git was doing and has not finished."""

@@ -9,6 +9,7 @@ from msgspec import Struct
 from memctl.model.bundles import WHOLE, Selection
 from memctl.model.errors import BadInput
 from memctl.model.items import Importance
+from memctl.model.json_lines import conflict_marker
 
 FORMAT = "memctl-bundle"
 FORMAT_VERSION = 1
@@ -142,6 +143,4 @@ def refuse_conflict_markers(text: str, shown: str) -> None:
     lines = f"\n{text}"
     if starts := [start for marker in CONFLICT_MARKERS if (start := lines.find(f"\n{marker}")) >= 0]:
         number = lines.count("\n", 0, min(starts) + 1)
-        raise BadInput(
-            f"{shown}:{number}: a git conflict marker", hint="Settle the conflict in the file first."
-        )
+        raise conflict_marker().at(f"{shown}:{number}")

@@ -13,7 +13,7 @@ from memctl.cli.output import Line, drawn, write_json, write_plain
 from memctl.cli.terminal import Terminal
 from memctl.model import limits
 from memctl.model.caller import Caller, Listener, author_in
-from memctl.model.errors import BadInput, NotFound, WrongUsage
+from memctl.model.errors import WrongUsage, unreadable
 from memctl.places import Places
 from memctl.relay.client import ask, daemon_allowed
 
@@ -125,6 +125,16 @@ class App(Listener):
         if self.terminal.stdin.readline().strip().lower() not in (b"y", b"yes"):
             raise WrongUsage("not confirmed", hint="Nothing was changed.")
 
+    def approve(self, question: str, plan: object, plan_hash: str, lines: Iterable[Line]) -> None:
+        """`confirm`, but a script is shown the plan and told how to approve just that one."""
+        if self.terminal.interactive:
+            self.confirm(question, lines)
+            return
+        self.show(plan, lines)
+        raise WrongUsage(
+            "the plan needs approval", hint=f"Run it again with --approve {plan_hash}, or with --yes."
+        )
+
     def text_argument(self, given: str, what: str, limit: int) -> str:
         """The argument itself, or for `-` standard input without its last line break."""
         if given != "-":
@@ -143,9 +153,7 @@ class App(Listener):
             return
         try:
             file = self.caller.path(given).open("rb")
-        except FileNotFoundError:
-            raise NotFound(f"there is no file {given}", hint="Check the path.") from None
         except OSError as error:
-            raise BadInput(f"cannot read {given}: {error.strerror}", hint="Check the path.") from None
+            raise unreadable(given, error) from None
         with file:
             yield file

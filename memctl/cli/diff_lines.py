@@ -15,7 +15,7 @@ _TAGS = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
 
 def text_lines(diff: Diff) -> Iterator[Line]:
-    removed, added, changed = _by_fate(diff)
+    added, changed, removed = diff.by_fate()
     yield from ([("- ", "red"), *item_line(item)] for item in removed)
     yield from ([("+ ", "green"), *item_line(item)] for item in added)
     for change in changed:
@@ -36,7 +36,7 @@ def changed_text_lines(before: str, after: str) -> Iterator[Line]:
 
 
 def markdown_lines(diff: Diff) -> Iterator[Line]:
-    removed, added, changed = _by_fate(diff)
+    added, changed, removed = diff.by_fate()
     yield f"**{len(added):,} added, {len(removed):,} removed, {len(changed):,} changed**"
     for title, items in (("Added", added), ("Removed", removed)):
         if items:
@@ -54,14 +54,6 @@ def markdown_lines(diff: Diff) -> Iterator[Line]:
             yield from (
                 f"  - {''.join(map(_tagged, line)).strip()}" for line in _changed_lines(_runs(change))
             )
-
-
-def _by_fate(diff: Diff) -> tuple[list[Item], list[Item], list[Change[Any]]]:
-    return (
-        [*diff.removed, *diff.edges.removed, *diff.pages.removed],
-        [*diff.added, *diff.edges.added, *diff.pages.added],
-        [*diff.changed, *diff.edges.changed, *diff.pages.changed],
-    )
 
 
 def _runs(change: Change[Any]) -> list[Run]:

@@ -25,14 +25,14 @@ def counts(added: int, changed: int, removed: int) -> Text:
 
 
 def summary(diff: Diff) -> Text:
-    added, changed, removed = _by_fate(diff)
+    added, changed, removed = diff.by_fate()
     sizes = {"added": len(added), "changed": len(changed), "removed": len(removed)}
     return line(say("{added:,} added, {changed:,} changed, {removed:,} removed", **sizes), "bold")
 
 
 def first_content(diff: Diff) -> str:
     """Something to know a version by."""
-    added, changed, removed = _by_fate(diff)
+    added, changed, removed = diff.by_fate()
     return next(map(_content, [*added, *(change.after for change in changed), *removed]), "")
 
 
@@ -42,22 +42,14 @@ def more(left_out: int) -> Text:
 
 def diff_text(diff: Diff) -> Text:
     shown = list(islice(_lines(diff), MOST_ITEMS))
-    added, changed, removed = _by_fate(diff)
+    added, changed, removed = diff.by_fate()
     if left_out := len(added) + len(changed) + len(removed) - len(shown):
         shown.append(more(left_out))
     return stacked(*shown) if shown else line(say("No memory differs."), "dim")
 
 
-def _by_fate(diff: Diff) -> tuple[list[Item], list[Change[Any]], list[Item]]:
-    return (
-        [*diff.added, *diff.edges.added, *diff.pages.added],
-        [*diff.changed, *diff.edges.changed, *diff.pages.changed],
-        [*diff.removed, *diff.edges.removed, *diff.pages.removed],
-    )
-
-
 def _lines(diff: Diff) -> Iterator[Text]:
-    added, changed, removed = _by_fate(diff)
+    added, changed, removed = diff.by_fate()
     yield from (gist(f"- {_content(item)}", "red") for item in removed)
     yield from (gist(f"+ {_content(item)}", "green") for item in added)
     yield from map(_changed, changed)

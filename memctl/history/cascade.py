@@ -13,7 +13,7 @@ from memctl.model.conflicts import Settlement
 from memctl.model.encoding import fingerprint
 from memctl.model.items import Edge, Item, Memory
 from memctl.model.merging import linked_ids
-from memctl.storage import heads, lineage, links, revisions, versions
+from memctl.storage import heads, lineage, links, origins, revisions, versions
 from memctl.storage.ancestry import Ancestry
 
 DEPENDS_THROUGH = ("derived_from", "supersedes", "evidence")
@@ -92,7 +92,7 @@ class Cascade:
         """What was built on a memory before it was reworded is sound."""
         rests_on = linked_ids(item, DEPENDS_THROUGH)
         causes = rests_on & self._gone
-        if not causes and links.first_version(self.tx, n) >= self.target.version.n:
+        if not causes and origins.first_version(self.tx, n) >= self.target.version.n:
             causes = rests_on & self._reworded
         return min(causes, default=None)
 

@@ -1,10 +1,12 @@
 """Reading a view's memories in order."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from pyroaring import BitMap
 
-from memctl.history.views import View, items_in
+from memctl.history.views import View, items_in, listed, picked
+from memctl.model.filters import Filter
 from memctl.model.items import Memory
 from memctl.model.refs import folded
 from memctl.storage import lineage, revisions, rivals, versions
@@ -23,6 +25,13 @@ def newest_first(tx: Transaction, among: BitMap, limit: int | None, grep: str | 
     ]
     found.sort(key=lambda memory: (memory.created_at, memory.turn or 0, memory.id), reverse=True)
     return found[:limit]
+
+
+def to_list(
+    tx: Transaction, views: Sequence[View], where: Filter, now: datetime, *, forgotten: bool
+) -> BitMap:
+    """The current memories that the filter picks, or else the forgotten ones."""
+    return picked(tx, once_held(tx, views), where) if forgotten else listed(tx, views, where, now)
 
 
 def once_held(tx: Transaction, views: Sequence[View]) -> BitMap:

@@ -25,14 +25,15 @@ def checkout_of(folder: str) -> str | None:
 
 
 def is_checkout(folder: str) -> bool:
-    return os.path.exists(os.path.join(_private_folder(folder), "HEAD"))
+    return os.path.exists(os.path.join(private_folder(folder), "HEAD"))
 
 
 def is_linked_worktree(folder: str) -> bool:
-    return os.path.exists(os.path.join(_private_folder(folder), "commondir"))
+    return os.path.exists(os.path.join(private_folder(folder), "commondir"))
 
 
-def _private_folder(checkout: str) -> str:
+def private_folder(checkout: str) -> str:
+    """Where git keeps the checkout's own HEAD and index."""
     marker = os.path.join(checkout, ".git")
     return marker if os.path.isdir(marker) else _path_in(marker, b"gitdir: ") or marker
 

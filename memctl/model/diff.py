@@ -1,6 +1,7 @@
 """What differs between two states of a head."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
 
@@ -32,6 +33,14 @@ class Diff(Struct, frozen=True, kw_only=True):
 
     def is_empty(self) -> bool:
         return not (self.added or self.removed or self.changed or self.edges or self.pages)
+
+    def by_fate(self) -> tuple[list[Item], list[Change[Any]], list[Item]]:
+        """What was added, changed and removed, of all three sorts."""
+        return (
+            [*self.added, *self.edges.added, *self.pages.added],
+            [*self.changed, *self.edges.changed, *self.pages.changed],
+            [*self.removed, *self.edges.removed, *self.pages.removed],
+        )
 
 
 class Outcome(Diff, frozen=True, kw_only=True):

@@ -91,6 +91,13 @@ class GitFailed(StoreUnavailable):
 _WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.ELOOP)
 
 
+def unreadable(name: object, error: OSError) -> MemctlError:
+    """For a file that the caller named."""
+    if isinstance(error, FileNotFoundError):
+        return NotFound(f"there is no file {name}", hint="Check the path.")
+    return BadInput(f"cannot read {name}: {error.strerror or error}", hint="Check the path.")
+
+
 def unwritable(path: object, error: OSError) -> MemctlError:
     """A wrong path is bad input. A full or read-only disk has one exit code, whatever was to be written."""
     return _file_error(f"cannot write {path}", error)

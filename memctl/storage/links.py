@@ -17,8 +17,3 @@ def referring_to(tx: Transaction, ids: Collection[str], fields: Collection[str])
 
 def repeating(tx: Transaction, memories: Iterable[Memory]) -> BitMap:
     return tx.numbers(_BY_FACET, ["identity"], [value for each in memories for _, value in identities(each)])
-
-
-def first_version(tx: Transaction, revision: int) -> int:
-    """The `n` of the version that first held it, in any head."""
-    return int(tx.value("SELECT min(version) FROM changes WHERE revision = ?", revision) or 0)

@@ -5,5 +5,10 @@ from memctl.storage import versions
 from memctl.storage.sqlite import Transaction
 
 
+def first_version(tx: Transaction, revision: int) -> int:
+    """The `n` of the version that first held it, or 0 if none did."""
+    return int(tx.value("SELECT min(version) FROM changes WHERE revision = ?", revision) or 0)
+
+
 def first_to_hold(tx: Transaction, revision: int) -> Version:
-    return versions.get(tx, tx.value("SELECT min(version) FROM changes WHERE revision = ?", revision))
+    return versions.get(tx, first_version(tx, revision))

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO, cast
 
-from memctl.model.errors import BadInput, NotFound
+from memctl.model.errors import BadInput, unreadable
 
 _ENDINGS = (".jsonl", ".ndjson", ".json", ".jsonl.zst")
 _PASSED_OVER = {"subagents", "node_modules", ".git", "__MACOSX"}
@@ -58,10 +58,8 @@ def files_at(path: Path, name: str, *, named: bool = True) -> Iterator[File]:
 def errors_named(name: str) -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError:
-        raise NotFound(f"there is no file {name}", hint="Check the path.") from None
     except OSError as error:
-        raise BadInput(f"cannot read {name}: {error.strerror or error}", hint="Check the path.") from None
+        raise unreadable(name, error) from None
     except _UNPACKING_ERRORS as error:
         raise BadInput(f"cannot unpack {name}: {error}", hint="Download or copy it again.") from None
 

@@ -30,11 +30,7 @@ _NUMBER = click.IntRange(1, 2**62)
 
 class _Intake(Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """`intake ...` is short for `intake run ...`, and `--into a b` for `--into a --into b`."""
-        words = [word for word in args if word != "--json"]
-        names_a_command = words[:1] and words[0] in (*self.commands, *ctx.help_option_names)
-        if not (names_a_command or ctx.resilient_parsing):
-            args = ["run", *args]
+        """`--into a b` is short for `--into a --into b`."""
         return super().parse_args(ctx, list(_spread(args)))
 
 
@@ -50,6 +46,7 @@ def _spread(args: list[str]) -> Iterator[str]:
 
 intake = _Intake(
     "intake",
+    default="run",
     examples=("memctl intake trip --into work personal", "memctl intake auto on --targets work"),
     help="""Distil a range of a session once, and write it into one head or several.
 

@@ -12,7 +12,6 @@ from memctl.cli.options import write_options, yes_option
 from memctl.cli.output import Line
 from memctl.cli.render import change_lines, short_id
 from memctl.model.checkpoints import Conversation, Parts, Rewound
-from memctl.model.errors import WrongUsage
 from memctl.model.phrases import counted
 from memctl.model.versions import Write
 
@@ -54,19 +53,9 @@ def rewind(
         plan = app.store.checkpoints.rewind(checkpoint, parts, write=replace(write, dry_run=True))
         checkpoint, approve = plan.checkpoint, plan.plan
         if not plan.is_empty():
-            _ask(app, plan)
+            app.approve("Rewind?", plan, plan.plan, _lines(plan))
     result = app.store.checkpoints.rewind(checkpoint, parts, approve=approve, write=write)
     app.show(result, _lines(result))
-
-
-def _ask(app: App, plan: Rewound) -> None:
-    if app.terminal.interactive:
-        app.confirm("Rewind?", _lines(plan))
-        return
-    app.show(plan, _lines(plan))
-    raise WrongUsage(
-        "the plan needs approval", hint=f"Run it again with --approve {plan.plan}, or with --yes."
-    )
 
 
 def _lines(result: Rewound) -> Iterator[Line]:

@@ -13,7 +13,6 @@ from memctl.cli.options import write_options, yes_option
 from memctl.cli.output import Line
 from memctl.cli.render import item_line, outcome_lines, short_id
 from memctl.model.conflicts import Settlement
-from memctl.model.errors import WrongUsage
 from memctl.model.items import Item
 from memctl.model.versions import Write
 
@@ -48,19 +47,9 @@ def revert(
         plan = app.store.history.revert_cascade(ref, settle=settle, write=replace(write, dry_run=True))
         approve = plan.plan
         if not plan.is_empty() or plan.others:
-            _ask(app, plan)
+            app.approve("Carry it out?", plan, plan.plan, _plan_lines(plan))
     result = app.store.history.revert_cascade(ref, approve=approve, settle=settle, write=write)
     app.show(result, _plan_lines(result))
-
-
-def _ask(app: App, plan: Cascaded) -> None:
-    if app.terminal.interactive:
-        app.confirm("Carry it out?", _plan_lines(plan))
-        return
-    app.show(plan, _plan_lines(plan))
-    raise WrongUsage(
-        "the plan needs approval", hint=f"Run it again with --approve {plan.plan}, or with --yes."
-    )
 
 
 def _plan_lines(result: Cascaded) -> Iterator[Line]:
