@@ -24,9 +24,9 @@ def gist(text: str, style: str = "") -> Text:
     return line(" ".join(text[: 2 * _LONGEST_LINE].split()), style)
 
 
-def paragraph(text: str, style: str = "") -> Text:
+def paragraph(text: str) -> Text:
     """In full, with its line breaks."""
-    return Text("\n".join(map(escaped, text.replace("\r\n", "\n").expandtabs(4).split("\n"))), style)
+    return Text("\n".join(map(escaped, text.replace("\r\n", "\n").expandtabs(4).split("\n"))))
 
 
 def wrapped(text: Text, width: int) -> Text:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
+from itertools import batched, combinations
 
 from pyroaring import AbstractBitMap, BitMap
 
@@ -29,8 +29,7 @@ def contradictions(night: Night, index: Index) -> Iterator[Decision]:
         {(a, b) for group in groups for a, b in combinations(group, 2) if a in fresh or b in fresh}
     )
     reading = lru_cache(maxsize=_PAIRS_AT_ONCE)(read)
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        some = pairs[start : start + _PAIRS_AT_ONCE]
+    for some in batched(pairs, _PAIRS_AT_ONCE, strict=False):
         memories = revisions.memories(tx, BitMap(n for pair in some for n in pair))
         for pair in some:
             night.clock.check()

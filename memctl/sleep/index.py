@@ -5,6 +5,7 @@ Taking a few neighbouring terms out of the sum gives keys that near misses share
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import batched
 from typing import Any
 from zlib import crc32
 
@@ -110,10 +111,10 @@ def index_of(access: Access, wanted: AbstractBitMap, clock: Clock) -> Index:
         rows = [row for row in wordings.stored(tx, __version__) if row[0] in wanted]
     missing = list(wanted - BitMap(row[0] for row in rows))
     with access.progress("Reading memories", len(missing)) as advance:
-        for start in range(0, len(missing), _BATCH):
+        for some in batched(missing, _BATCH, strict=False):
             made = []
             with access.reading() as tx:
-                for n, item in revisions.stream(tx, missing[start : start + _BATCH]):
+                for n, item in revisions.stream(tx, some):
                     clock.check()
                     made += [wording_of(n, item)] if isinstance(item, Memory) else []
             if not access.caller.read_only:

@@ -13,22 +13,7 @@ _SPAN = rf"(?:about )?[\d.]+ {_UNIT} "
 
 _COMPARED = """younger/older slower/faster smaller/larger lower/higher worse/better earlier/later
 矮/高 慢/快 小/大 少/多 便宜/贵"""
-_CONVERSES = dict(
-    pair.split("/")
-    for pair in [
-        "younger/older",
-        "slower/faster",
-        "smaller/larger",
-        "lower/higher",
-        "worse/better",
-        "earlier/later",
-        "矮/高",
-        "慢/快",
-        "小/大",
-        "少/多",
-        "便宜/贵",
-    ]
-)
+_CONVERSES = dict(pair.split("/") for pair in _COMPARED.split())
 _MAKERS = {"author": "write", "creator": "create", "inventor": "invent", "founder": "found"}
 
 ENGLISH = rules(

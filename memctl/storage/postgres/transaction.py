@@ -5,7 +5,7 @@ import sys
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import batched, count
 from typing import Any
 
 import psycopg
@@ -77,8 +77,8 @@ class PostgresTransaction(Transaction):
         return BitMap(numbers)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        plain, remaining = _PLAIN_INSERT.fullmatch(sql), iter(rows)
-        while some := list(islice(remaining, _ROWS_AT_ONCE)):
+        plain = _PLAIN_INSERT.fullmatch(sql)
+        for some in batched(rows, _ROWS_AT_ONCE, strict=False):
             self.wrote = True
             if plain and len(some) < _WORTH_A_COPY:
                 self.run(sql + f", {plain[2]}" * (len(some) - 1), *(each for row in some for each in row))

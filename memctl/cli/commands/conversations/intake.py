@@ -181,8 +181,10 @@ def auto(
     if (action == "on") != bool(targets) or (backfill and action != "on") or (now and action != "run"):
         raise click.UsageError("`on` needs --targets and may take --backfill; only `run` takes --now")
     group = app.store.intake
-    if action in ("on", "off"):
+    if action == "on":
         group.auto_on(targets, scope=scope, backfill=backfill)
+    elif action == "off":
+        group.auto_off(scope=scope)
     elif action == "run":
         if now:
             group.flush()
