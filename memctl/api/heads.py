@@ -14,7 +14,7 @@ from memctl.history.write import operation
 from memctl.model.filters import EVERYTHING
 from memctl.model.versions import Head, Tag
 from memctl.storage import heads, tags, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class HeadSummary(Struct, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ from memctl.sessions.arrivals import targets_in
 from memctl.settings.llm import LlmSettings
 from memctl.storage import heads, intake_queue, intakes, reviews
 from memctl.storage.intakes import StoredTarget
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 Scope = Literal["project", "user"]
 

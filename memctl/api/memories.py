@@ -29,7 +29,7 @@ from memctl.model.hits import RecallOptions
 from memctl.model.items import Memory
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.storage import revisions, tenancy
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 MOST_BY_QUERY = 100
 CLEARLY_ANSWERS = 0.5

@@ -24,8 +24,7 @@ from memctl.model.errors import Conflict
 from memctl.model.versions import HEAD_VERSION, PLAIN_WRITE, Move, Operation, Write
 from memctl.prompts.pausing import PAUSED
 from memctl.storage import heads, operations, versions
-from memctl.storage.sqlite import Transaction
-from memctl.storage.transaction import Lane
+from memctl.storage.transaction import Lane, Transaction
 
 SUBJECTS = {
     subject.name: subject

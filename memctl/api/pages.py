@@ -25,7 +25,7 @@ from memctl.model.tenant import Tenant
 from memctl.model.versions import PLAIN_WRITE, Write
 from memctl.sessions import pages
 from memctl.storage import facets, lineage, revisions, tenancy
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Pages(Group):

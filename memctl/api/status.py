@@ -18,7 +18,7 @@ from memctl.prompts.status import status_notes as hook_notes
 from memctl.recall import model_status
 from memctl.sleep import status as sleep_status
 from memctl.storage import vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 from memctl.upkeep import keys
 
 

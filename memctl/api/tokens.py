@@ -17,7 +17,7 @@ from memctl.model.errors import Conflict, Forbidden, NotFound, Unauthorized
 from memctl.model.tenant import Tenant
 from memctl.storage import heads as stored_heads
 from memctl.storage import tokens
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Token(Struct, frozen=True, kw_only=True):

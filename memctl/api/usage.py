@@ -21,8 +21,8 @@ from memctl.model.usage import UNUSED, Feedback, Use, Verdict
 from memctl.sessions.window import window
 from memctl.settings.session import SessionSettings
 from memctl.storage import entities, facets, revisions, sessions, usage
-from memctl.storage.sqlite import Transaction
 from memctl.storage.totals import Totals, totals
+from memctl.storage.transaction import Transaction
 
 MOST_RECALLED = 5
 

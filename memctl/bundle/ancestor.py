@@ -13,7 +13,7 @@ from memctl.bundle.site import Site
 from memctl.history.views import View
 from memctl.storage import bundles, lineage, revisions, versions
 from memctl.storage.bundles import Base
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _COMMITS_SEARCHED = 50
 

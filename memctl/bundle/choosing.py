@@ -14,7 +14,7 @@ from memctl.model.bundles import WHOLE, Selection
 from memctl.model.errors import BadInput, Conflict
 from memctl.model.versions import Head
 from memctl.storage import bundles, facets
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def normalised(selection: Selection) -> Selection:

@@ -22,7 +22,7 @@ from memctl.model.bundles import WHOLE, Exported, Format, Selection
 from memctl.model.errors import Conflict
 from memctl.model.items import Item
 from memctl.storage import bundles, heads
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Request(Struct, frozen=True, kw_only=True):

@@ -24,7 +24,7 @@ from memctl.model.errors import BadInput, Conflict
 from memctl.model.phrases import and_more
 from memctl.storage import bundles, revisions, tags
 from memctl.storage.bundles import Base, Details
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 @dataclass

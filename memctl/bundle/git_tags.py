@@ -14,7 +14,7 @@ from memctl.bundle.trees import commit_tree, tree_with
 from memctl.history.views import view_of
 from memctl.model.versions import Tag
 from memctl.storage import bundles, tags, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _NOT_IN_A_REF = re.compile(r"[\s^:?*\[\\/%]|\A\.|\.(?=\.|lock\Z|\Z)")
 

@@ -22,7 +22,7 @@ from memctl.model.encoding import canonical, fingerprint
 from memctl.model.items import Item, Memory, Page
 from memctl.model.merging import Clash, relinked, three_way
 from memctl.storage import facets, lineage, revisions, tombstones
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _LINKS = ("supersedes", "derived_from", "parent", "evidence")
 

@@ -14,7 +14,7 @@ from memctl.model.bundles import Selection
 from memctl.model.errors import BadInput
 from memctl.model.items import Item, Memory
 from memctl.storage import revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def leavers(

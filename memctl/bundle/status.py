@@ -8,7 +8,7 @@ from memctl.history.selection import choices
 from memctl.model.notes import Note
 from memctl.model.phrases import local_time
 from memctl.storage import bundles, heads, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def bundle_notes(access: Access, tx: Transaction) -> Iterator[Note]:

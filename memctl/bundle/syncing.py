@@ -27,7 +27,7 @@ from memctl.model.bundles import Selection, Synced
 from memctl.model.errors import Conflict, MemctlError, NotFound, WrongUsage
 from memctl.model.versions import Head, Write
 from memctl.storage import bundles, heads
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _ATTEMPTS = 8
 

@@ -12,8 +12,8 @@ from memctl.history.views import view_of
 from memctl.model.memory_tests import MemoryTest, Report
 from memctl.recall.memory_tests import run_on_draft
 from memctl.storage import heads
-from memctl.storage.sqlite import Transaction
 from memctl.storage.sqlite_database import empty_store
+from memctl.storage.transaction import Transaction
 
 
 def run_on_bundle(access: Access, given: str, tests: Sequence[MemoryTest]) -> Report:

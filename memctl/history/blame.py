@@ -11,7 +11,7 @@ from memctl.history.views import View, items_in, version_label
 from memctl.model.items import Memory
 from memctl.model.versions import Version
 from memctl.storage import heads, lineage, origins, revisions, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Written(Struct, frozen=True, kw_only=True):

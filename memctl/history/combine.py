@@ -10,7 +10,7 @@ from memctl.model.conflicts import MergeConflict, Settlement
 from memctl.model.items import Item, Memory
 from memctl.model.merging import LINKS, linked_ids, three_way
 from memctl.storage import links, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from memctl.history.views import View
 from memctl.model.diff import Diff, Outcome, compare
 from memctl.storage import revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def between(tx: Transaction, before: View, after: View) -> Diff:

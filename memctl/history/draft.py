@@ -11,7 +11,7 @@ from memctl.model.phrases import counted
 from memctl.model.versions import HEAD_VERSION, Move, Version, VersionObject
 from memctl.storage import heads, revisions, versions
 from memctl.storage.ancestry import Ancestry
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Draft:

@@ -10,7 +10,7 @@ from memctl.model.filters import Filter
 from memctl.model.items import Memory
 from memctl.model.refs import folded
 from memctl.storage import lineage, revisions, rivals, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def newest_first(tx: Transaction, among: BitMap, limit: int | None, grep: str | None = None) -> list[Memory]:

@@ -14,7 +14,7 @@ from memctl.model.log import LogEntry, LogFilter
 from memctl.model.refs import folded
 from memctl.model.versions import Head, Version
 from memctl.storage import heads, lineage, revisions, tags, tenancy, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Log:

@@ -10,7 +10,7 @@ from memctl.model import limits
 from memctl.model.errors import NotFound, WrongUsage
 from memctl.model.items import SHORTEST_PREFIX, Memory
 from memctl.storage import facets, heads, lineage, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _HOW_TO_NAME = f"Give an external id, or {SHORTEST_PREFIX} or more characters of an id from `memctl list`."
 

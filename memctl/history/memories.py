@@ -15,7 +15,7 @@ from memctl.model.facets import identity
 from memctl.model.fields import Given, new_memory, updated_memory
 from memctl.model.items import Memory
 from memctl.storage import facets, heads, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 Status = Literal["created", "updated", "unchanged"]
 

@@ -10,8 +10,7 @@ from memctl.model.errors import StoreUnavailable
 from memctl.model.mounts import Mount, MountState, MountStatus, Selection
 from memctl.model.versions import Head
 from memctl.storage import heads, selections, versions
-from memctl.storage.sqlite import Transaction
-from memctl.storage.transaction import Lane
+from memctl.storage.transaction import Lane, Transaction
 
 
 def mark_verified(access: Access, tx: Transaction, session: str | None = None) -> None:

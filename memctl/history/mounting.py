@@ -18,7 +18,7 @@ from memctl.model.mounts import Mount, MountScope, Place, Selection
 from memctl.model.refs import folded, parse_ref
 from memctl.model.versions import Head, Move
 from memctl.storage import heads, selections, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Chooser:

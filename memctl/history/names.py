@@ -10,7 +10,7 @@ from memctl.model.errors import Conflict, NotFound
 from memctl.model.refs import checked_name
 from memctl.model.versions import Head, Move, Tag
 from memctl.storage import heads, tags, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def usable_name(given: str) -> str:

@@ -11,7 +11,7 @@ from memctl.history.draft import Draft
 from memctl.history.views import view_of
 from memctl.model.items import Memory
 from memctl.storage import facets, heads, links, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 MERGED = "merged"
 _PROVENANCE = ("source", "session", "external_id")

@@ -11,7 +11,7 @@ from memctl.model.refs import parse_ref
 from memctl.model.times import parse_time
 from memctl.model.versions import Head, Version
 from memctl.storage import heads, lineage, tags, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _HASH_PREFIX = re.compile(r"[0-9a-f]{4,64}")
 

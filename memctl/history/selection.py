@@ -11,7 +11,7 @@ from memctl.model.errors import NotFound
 from memctl.model.mounts import Mount, Place
 from memctl.model.versions import Head
 from memctl.storage import heads, selections, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Choices:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memctl.access import Access
 from memctl.model.versions import Move
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from memctl.model.diff import Outcome
 from memctl.model.errors import Conflict, NotFound
 from memctl.model.versions import HEAD_VERSION, Move, Operation, Write
 from memctl.storage import heads, operations, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 IN_PERSON = ("cli", "python", "console")
 _THROUGH_AGENTS = ("hook", "mcp")

@@ -10,7 +10,7 @@ from memctl.model import limits
 from memctl.model.filters import Filter
 from memctl.model.versions import Head, Version
 from memctl.storage import facets, revisions, rivals, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 @dataclass(frozen=True, slots=True)

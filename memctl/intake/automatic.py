@@ -17,7 +17,7 @@ from memctl.settings.intake import IntakeSettings
 from memctl.settings.llm import LlmSettings
 from memctl.storage import heads, intake_queue, intakes, sessions, turns
 from memctl.storage.intake_queue import Chosen, Queued
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 LEASE = timedelta(seconds=60)
 """How long a job that was taken is left to its process, which may have been killed."""

@@ -6,7 +6,7 @@ from memctl.access import Access
 from memctl.model.notes import Note
 from memctl.sessions.arrivals import targets_in
 from memctl.storage import heads, intake_queue, intakes, reviews
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def status_notes(access: Access, tx: Transaction) -> Iterator[Note]:

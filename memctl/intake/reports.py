@@ -7,7 +7,7 @@ from memctl.intake.running import stored_intake
 from memctl.model.intakes import Change, IntakeReport, Target
 from memctl.storage import heads, intakes, reviews, revisions, versions
 from memctl.storage.intakes import StoredTarget
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def report(tx: Transaction, n: int, *, dry_run: bool = False) -> IntakeReport:

@@ -18,7 +18,7 @@ from memctl.model.turns import Session, citation
 from memctl.model.versions import Write
 from memctl.storage import heads, intakes, reviews, revisions, sessions, turns
 from memctl.storage.reviews import Held
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def described(tx: Transaction, held: Held) -> Review:

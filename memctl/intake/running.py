@@ -19,7 +19,7 @@ from memctl.model.versions import Write
 from memctl.sessions.log import turn_range
 from memctl.storage import intake_queue, intakes, reviews, sessions, turns
 from memctl.storage.intakes import Stored, StoredTarget
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 TargetError = Conflict | NotFound | BadInput | ModelUnavailable
 

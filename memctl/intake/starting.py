@@ -17,7 +17,7 @@ from memctl.model.versions import Write
 from memctl.sessions.log import empty_range, session_named
 from memctl.settings.intake import IntakeSettings
 from memctl.storage import intakes
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Wanted(NamedTuple):

@@ -15,7 +15,7 @@ from memctl.prompts.given import BRIEFED, COMPACTED, given_to, note_given, start
 from memctl.recall.counting import count_recall
 from memctl.settings.context import ContextSettings
 from memctl.storage import facets, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _QUERY_CHARACTERS = 1500
 _MOST_STANDING = 2000

@@ -7,7 +7,7 @@ from memctl.history.subjects import Subject
 from memctl.history.write import OpenOperation
 from memctl.model.mounts import Place
 from memctl.storage import selections
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _NAME = "paused"
 PAUSED = Subject(

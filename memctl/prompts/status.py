@@ -7,7 +7,7 @@ from memctl.access import Access
 from memctl.model.notes import Note
 from memctl.prompts.pausing import paused_places
 from memctl.relay.traces import recent_failures
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def status_notes(access: Access, tx: Transaction) -> Iterator[Note]:

@@ -24,7 +24,7 @@ from memctl.settings.hooks import HookSettings
 from memctl.settings.session import SessionSettings
 from memctl.storage import exchanges, heads, sessions, tombstones, turns
 from memctl.storage.exchanges import Exchange
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _ABANDONED = timedelta(days=1)
 _DIARY_CHARACTERS = 200

@@ -15,7 +15,7 @@ from memctl.model.memory_tests import Bisected, MemoryTest, Report, names
 from memctl.model.versions import Version
 from memctl.recall.memory_tests import run_tests
 from memctl.storage import lineage, revisions, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 ALL_TRIED_UP_TO = 64
 

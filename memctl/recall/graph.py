@@ -10,7 +10,7 @@ from memctl.model.entities import entities_in, entity_key, possible_keys
 from memctl.model.items import Edge, Memory
 from memctl.model.terms import query_terms
 from memctl.storage import entities, facets, keywords, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class VisibleGraph:

@@ -11,8 +11,7 @@ from memctl.model.hits import Mode
 from memctl.recall.embedder import Embedder, embedder_for, require_same_model
 from memctl.recall.packing import Packed, packed
 from memctl.storage import revisions, vector_model, vectors
-from memctl.storage.sqlite import WAIT_SECONDS, Transaction
-from memctl.storage.transaction import Lane
+from memctl.storage.transaction import WAIT_SECONDS, Lane, Transaction
 
 BATCH = 256
 FILLED_IN_PASSING = 0

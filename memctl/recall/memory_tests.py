@@ -17,7 +17,7 @@ from memctl.recall.embedder import embedder_for
 from memctl.recall.indexing import fill_vectors, fill_within
 from memctl.recall.search import Searcher
 from memctl.storage import vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def get_ready(access: Access) -> None:

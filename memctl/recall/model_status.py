@@ -16,7 +16,7 @@ from memctl.recall.model_choice import endpoint_fingerprint, hub_name, mismatch,
 from memctl.recall.model_files import files_of_folder
 from memctl.settings.model import DEFAULT_MODEL, ModelSettings
 from memctl.storage import heads, revisions, vector_model, vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 Runtime = Literal["onnx", "sentence-transformers", "endpoint"]
 _SAMPLE = 200

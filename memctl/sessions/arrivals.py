@@ -7,7 +7,7 @@ from memctl.history.selection import choices
 from memctl.model.mounts import Place
 from memctl.storage import intake_queue, sessions, tenancy
 from memctl.storage.intake_queue import Chosen
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def note_arrival(

@@ -8,7 +8,7 @@ from memctl.history.views import View
 from memctl.model.items import Memory
 from memctl.model.turns import SUMMARY_KIND
 from memctl.storage import facets, lineage, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Forgotten:

@@ -11,7 +11,7 @@ from memctl.model.errors import BadInput, Conflict, NotFound, WrongUsage
 from memctl.model.items import Memory
 from memctl.model.turns import Said, Session, Turn, turns_cited
 from memctl.storage import sessions, transcripts, turns
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _SHORTEST_PREFIX = 4
 _LIST_HINT = "See the sessions with `memctl session list`."

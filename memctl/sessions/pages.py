@@ -18,7 +18,7 @@ from memctl.model.items import Memory, Page, page_id
 from memctl.model.refs import folded
 from memctl.sessions import page_text
 from memctl.storage import entities, facets, revisions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 MOST_ENTITIES = 50
 FEWEST_MENTIONS = 3

@@ -15,7 +15,7 @@ from memctl.sessions.transcripts.reader import Bookmark
 from memctl.sessions.window import summarize_if_due
 from memctl.settings.session import SessionSettings
 from memctl.storage import tombstones, transcripts, turns
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Recorder:

@@ -9,7 +9,7 @@ from memctl.model import limits
 from memctl.model.terms import query_terms
 from memctl.model.turns import Turn
 from memctl.storage import turns
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class TurnHit(Struct, frozen=True):

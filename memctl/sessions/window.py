@@ -7,7 +7,7 @@ from memctl.model.turns import Turn, count_tokens, within_tokens
 from memctl.sessions.extract import extract, quotes_in, quotes_of_summary, written
 from memctl.settings.session import SessionSettings
 from memctl.storage import sessions, turns
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _MOST_SUMMARISED_AT_ONCE = 200
 

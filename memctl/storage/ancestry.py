@@ -10,7 +10,7 @@ from pyroaring import FrozenBitMap
 from memctl.model.versions import Version
 from memctl.storage import heads, versions
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 Reach = dict[int, int]
 """A set of ancestors. Each line's versions follow one another, so its last number stands for them all."""

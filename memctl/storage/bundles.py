@@ -11,7 +11,7 @@ from pyroaring import AbstractBitMap, BitMap
 from memctl.model.encoding import digest
 from memctl.storage import revisions
 from memctl.storage.care import Care, Erasure
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 
 class BaseKey(Struct, frozen=True):

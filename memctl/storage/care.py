@@ -13,7 +13,7 @@ from importlib import import_module
 from memctl import storage
 from memctl.model.items import Item, Memory
 from memctl.model.markdown import as_markdown
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 PURGED = "[purged]"
 """What stands where text was erased."""

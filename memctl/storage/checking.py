@@ -9,8 +9,8 @@ from msgspec import Struct
 from memctl.storage import replay
 from memctl.storage.care import Care, cares
 from memctl.storage.object_care import copy_table, fill_afresh
-from memctl.storage.sqlite import Transaction
 from memctl.storage.sqlite_database import empty_store
+from memctl.storage.transaction import Transaction
 
 Kind = Literal["file", "object", "index", "checkpoint"]
 UNSCRUBBED = "unscrubbed"

@@ -8,7 +8,7 @@ import msgspec
 
 from memctl.model.checkpoints import Record, Sizes
 from memctl.storage import chunks
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 _FIELDS = Record.__struct_fields__
 _COLUMNS = ", ".join(_FIELDS)

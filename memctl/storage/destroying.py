@@ -7,7 +7,7 @@ from pyroaring import AbstractBitMap, BitMap
 from memctl.storage import replay, versions
 from memctl.storage.care import PURGED
 from memctl.storage.object_care import packed
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def unpurged(tx: Transaction) -> BitMap:

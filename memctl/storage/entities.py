@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from pyroaring import AbstractBitMap, BitMap
 
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def value_counts(tx: Transaction, facet: str, among: AbstractBitMap) -> Counter[str]:

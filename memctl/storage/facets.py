@@ -6,7 +6,7 @@ from pyroaring import AbstractBitMap, BitMap, FrozenBitMap
 
 from memctl.model.facets import facets_of
 from memctl.model.items import Item
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def add(tx: Transaction, revision: int, item: Item) -> None:

@@ -9,7 +9,7 @@ from memctl.model.encoding import digest
 from memctl.model.refs import folded
 from memctl.model.versions import Head, VersionObject
 from memctl.storage import tenancy, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 FIRST_HEAD = "main"
 _SELECT = "SELECT n, name, version, base FROM heads"

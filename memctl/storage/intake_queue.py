@@ -10,7 +10,7 @@ from memctl.model.encoding import json_line
 from memctl.model.mounts import Place
 from memctl.model.times import microseconds
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 CARE = Care(kept=("automatic_targets", "intake_queue"))
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from memctl.model.encoding import json_line
 from memctl.model.intakes import UNFINISHED, Action, Candidate, Range, State
 from memctl.storage.care import Care, Erasure
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 
 class Stored(Struct, frozen=True):

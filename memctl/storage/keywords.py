@@ -7,7 +7,7 @@ from pyroaring import FrozenBitMap
 from memctl.model.items import Memory
 from memctl.model.terms import index_terms, speaker_terms
 from memctl.storage.facets import topped_up
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _SPEAKER = "=="
 """No term of a text begins so."""

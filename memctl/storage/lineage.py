@@ -6,7 +6,7 @@ from pyroaring import AbstractBitMap, BitMap
 
 from memctl.model.versions import Version
 from memctl.storage import tenancy, versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _PAGE = 200
 

@@ -6,7 +6,7 @@ from pyroaring import BitMap
 
 from memctl.model.items import Memory
 from memctl.model.merging import identities
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _BY_FACET = "SELECT revision FROM facets WHERE name IN (?*) AND value IN (?*)"
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from memctl.model.errors import StoreUnavailable
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 SCHEMA = Path(__file__).with_name("schema")
 

@@ -8,7 +8,7 @@ from memctl.model.encoding import decode_item
 from memctl.model.versions import Version
 from memctl.storage import replay, revisions, versions
 from memctl.storage.care import Care, Erasure, cares, differences
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 PARTLY_DERIVED = ("revisions", "versions")
 """Kept tables that have derived columns."""

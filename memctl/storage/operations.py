@@ -8,7 +8,7 @@ import msgspec
 from memctl.model.caller import Caller
 from memctl.model.errors import NotFound
 from memctl.model.versions import Move, Operation
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _PAGE = 50
 _MOVES = msgspec.json.Decoder(tuple[Move, ...])

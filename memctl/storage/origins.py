@@ -2,7 +2,7 @@
 
 from memctl.model.versions import Version
 from memctl.storage import versions
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def first_version(tx: Transaction, revision: int) -> int:

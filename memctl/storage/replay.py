@@ -11,7 +11,7 @@ from pyroaring import AbstractBitMap, BitMap
 from memctl.model.encoding import decode_item, digest
 from memctl.model.versions import VersionObject
 from memctl.storage.care import PURGED
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _VERSION = msgspec.json.Decoder(VersionObject)
 

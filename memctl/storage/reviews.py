@@ -8,7 +8,7 @@ from msgspec import Struct
 from memctl.model.encoding import json_line
 from memctl.model.intakes import Candidate
 from memctl.storage.care import Care, Erasure
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Held(Struct, frozen=True):

@@ -12,7 +12,7 @@ from memctl.model.errors import BadInput
 from memctl.model.items import Item, Memory, type_name
 from memctl.model.times import microseconds
 from memctl.storage import facets, keywords, tenancy, traits, vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 Numbers = Collection[int] | AbstractBitMap
 _FEW = 2000

@@ -3,7 +3,7 @@
 from pyroaring import AbstractBitMap, BitMap, FrozenBitMap
 
 from memctl.storage.facets import topped_up
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _FEW = 200
 _SIBLINGS = "SELECT other.n FROM revisions one CROSS JOIN revisions other WHERE other.item = one.item"

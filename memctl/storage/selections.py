@@ -6,7 +6,7 @@ import msgspec
 
 from memctl.model.mounts import Mount
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 CURRENT = "current"
 MOUNTS = "mounts"

@@ -8,7 +8,7 @@ import msgspec
 from memctl.model.tenant import EVERYONE
 from memctl.model.turns import Session
 from memctl.storage import tenancy
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 _SELECT = "SELECT id, title, source, owner, agent, started_at, updated_at, turns, position FROM sessions"
 

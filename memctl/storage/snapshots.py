@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from memctl.storage.care import Care, Erasure
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 ANY_REVISION = 2**32
 

@@ -4,7 +4,7 @@ from memctl.model.refs import folded
 from memctl.model.versions import Tag
 from memctl.storage import tenancy
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 _SELECT = "SELECT name, head, version FROM tags"
 

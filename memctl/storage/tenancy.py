@@ -17,7 +17,7 @@ from memctl.model.tenant import EVERYONE, Tenant
 from memctl.model.turns import Session
 from memctl.model.versions import Version, VersionObject
 from memctl.storage import facets
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 HeldBy = Callable[[Transaction, int], FrozenBitMap]
 

@@ -7,7 +7,7 @@ import msgspec
 from memctl.model.encoding import digest
 from memctl.model.tenant import Tenant
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class StoredToken(msgspec.Struct, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from memctl.model.encoding import canonical, json_line
 from memctl.model.items import Edge, Item, Memory
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 EVERY_HEAD = 0
 _SALT = "tombstone_salt"

@@ -5,7 +5,7 @@ from msgspec import Struct
 from memctl.model.checkpoints import Sizes
 from memctl.model.tenant import EVERYONE
 from memctl.storage import checkpoints
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class Totals(Struct, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 from memctl.model.items import Memory
 from memctl.model.traits import packed_traits
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def add(tx: Transaction, revision: int, memory: Memory) -> None:

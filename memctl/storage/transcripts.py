@@ -3,7 +3,7 @@
 from memctl.model.turns import Turn
 from memctl.storage import turns
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 CARE = Care(kept=("bookmarks",))
 

@@ -8,7 +8,7 @@ from memctl.model.terms import index_terms
 from memctl.model.turns import RESULT_CHARACTERS, SUMMARY_KIND, Said, Turn, count_tokens, turns_cited
 from memctl.storage import intake_queue, intakes, reviews, sessions
 from memctl.storage.care import Care, Erasure
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 # One character past the limit shows that a result is kept aside, without loading it.
 _SELECT = (

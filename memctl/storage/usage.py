@@ -7,7 +7,7 @@ from typing import Any
 
 from memctl.model.usage import Feedback, Use
 from memctl.storage.care import Care, Erasure
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def add_recalls(tx: Transaction, recalls: Iterable[tuple[str, int, datetime]]) -> None:

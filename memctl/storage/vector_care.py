@@ -5,7 +5,7 @@ from itertools import groupby
 
 from memctl.storage import vectors
 from memctl.storage.care import Care
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def _check(tx: Transaction, fresh: Transaction) -> Iterator[str]:

@@ -4,7 +4,7 @@ import msgspec
 from pyroaring import BitMap
 
 from memctl.storage import vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 class VectorModel(msgspec.Struct, frozen=True, kw_only=True):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from pyroaring import BitMap
 
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 
 def request(tx: Transaction, revision: int) -> None:

@@ -9,7 +9,7 @@ from memctl.model.errors import NotFound
 from memctl.model.tenant import EVERYONE
 from memctl.model.versions import Version, VersionObject
 from memctl.storage import tenancy
-from memctl.storage.sqlite import Row, Transaction
+from memctl.storage.transaction import Row, Transaction
 
 LISTING_EVERY = 32
 COLUMNS = ", ".join(Version.__struct_fields__)

@@ -8,8 +8,8 @@ from memctl.model.errors import StoreBusy, StoreUnavailable
 from memctl.storage import copying, sqlite, sqlite_files
 from memctl.storage.care import Erasure, cares
 from memctl.storage.checking import UNSCRUBBED
-from memctl.storage.sqlite import Transaction
 from memctl.storage.sqlite_database import empty_journal, files_locked, open_store
+from memctl.storage.transaction import Transaction
 
 LARGEST_IN_MEMORY = 512 * 2**20
 """SQLite's own rewrite is quicker, but its temporary copy must stay in memory to stay off the disk."""

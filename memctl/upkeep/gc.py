@@ -14,8 +14,7 @@ from memctl.model.items import Item
 from memctl.model.versions import Move, Version, Write
 from memctl.storage import destroying, heads, lineage, operations, revisions, selections, tombstones, versions
 from memctl.storage.care import Erasure, cares
-from memctl.storage.sqlite import Transaction
-from memctl.storage.transaction import Lane
+from memctl.storage.transaction import Lane, Transaction
 from memctl.upkeep.erasing import erase_everywhere, scrub
 
 GRACE = timedelta(days=7)

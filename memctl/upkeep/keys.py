@@ -14,8 +14,9 @@ from memctl.model.errors import BadInput, Conflict, Locked, NotFound, StoreUnava
 from memctl.model.notes import Note
 from memctl.storage import keys, passphrases, sqlite_files
 from memctl.storage.keys import KeyFile
-from memctl.storage.sqlite import Transaction, WrongKey
+from memctl.storage.sqlite import WrongKey
 from memctl.storage.sqlite_database import files_locked, open_store
+from memctl.storage.transaction import Transaction
 
 BACKED_UP = "key_backed_up"
 """In `meta`: the fingerprint of the key that was last backed up."""

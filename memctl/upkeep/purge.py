@@ -20,8 +20,7 @@ from memctl.model.versions import Move, Write
 from memctl.storage import destroying, heads, revisions, tombstones
 from memctl.storage.care import Erasure, cares
 from memctl.storage.checking import UNSCRUBBED
-from memctl.storage.sqlite import Transaction
-from memctl.storage.transaction import Lane
+from memctl.storage.transaction import Lane, Transaction
 from memctl.upkeep.erasing import erase_everywhere, scrub
 
 # Chat that holds a shorter text, such as "ok", is not a copy of it.

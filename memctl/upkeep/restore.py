@@ -23,9 +23,9 @@ from memctl.storage import (
     sqlite_files,
     tokens,
 )
-from memctl.storage.sqlite import StoreDamaged, Transaction, WrongKey
+from memctl.storage.sqlite import StoreDamaged, WrongKey
 from memctl.storage.sqlite_database import files_locked, place_store, upgrade
-from memctl.storage.transaction import Lane
+from memctl.storage.transaction import Lane, Transaction
 from memctl.upkeep import snapshot
 from memctl.upkeep.copy import copy_verified
 from memctl.upkeep.keys import BACKED_UP, known_passphrase, own_keys
