@@ -6,26 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from pyroaring import BitMap
 
 from memctl.access import Access
 from memctl.bundle import committing, exporting, layout
-from memctl.bundle.ancestor import Ancestor
-from memctl.bundle.choosing import filters_changed, refuse_other_head, selection_for
-from memctl.bundle.contents import bodies_in, read_contents
+from memctl.bundle.choosing import selection_for
 from memctl.bundle.exporting import Export
 from memctl.bundle.git_tags import make_tags
 from memctl.bundle.incoming import Rules
+from memctl.bundle.pulling import Pull
 from memctl.bundle.remote import Remote, merged_apart_from
 from memctl.bundle.site import Site
-from memctl.bundle.taking import Tally, head_of, merge_into, take_folder
 from memctl.bundle.trees import commit_tree, own_files, tree_with
 from memctl.history.selection import current_head
 from memctl.history.views import view_of
-from memctl.history.write import OpenOperation, operation
+from memctl.history.write import operation
 from memctl.model.bundles import Selection, Synced
 from memctl.model.errors import Conflict, MemctlError, NotFound, WrongUsage
-from memctl.model.versions import Head, Write
+from memctl.model.versions import Write
 from memctl.storage import bundles, heads
 from memctl.storage.transaction import Transaction
 
@@ -42,8 +39,7 @@ class Sync:
         rules: Rules,
         write: Write,
     ) -> None:
-        self._access, self._selection, self._all_heads, self._rules = access, selection, all_heads, rules
-        self._write, self._tally = write, Tally()
+        self._access, self._selection, self._all_heads, self._write = access, selection, all_heads, write
         self._top = Site.at(access.caller, given)
         if self._top.repository is None:
             raise NotFound(
@@ -53,6 +49,15 @@ class Sync:
         self._git = self._top.repository
         if all_heads and write.expect:
             raise WrongUsage("--expect is about one head", hint="Leave it out, or --all-heads.")
+        self._pull = Pull(
+            access,
+            self._top,
+            self._git,
+            selection=selection,
+            all_heads=all_heads,
+            rules=rules,
+            expect=write.expect,
+        )
 
     def run(self) -> Synced:
         if self._write.dry_run:
@@ -82,9 +87,9 @@ class Sync:
         """It fetches, and changes nothing else."""
         (remote, theirs), top = self._fetched(), self._top
         with operation(self._access, "sync", Write(dry_run=True)) as opened:
-            self._take_local(opened)
+            self._pull.take_local(opened)
             if theirs and (parted := self._parted_from(theirs)) != theirs:
-                self._take_remote(opened, theirs, parted)
+                self._pull.take_remote(opened, theirs, parted)
             exports = self._prepared(opened.tx, theirs)
         written = [e.site.folder.shown(name) for e in exports for name in exporting.write(e, dry_run=True)]
         ahead = self._parted_from(theirs) != top.commit or any(
@@ -99,7 +104,7 @@ class Sync:
     def _run(self) -> Synced:
         remote, theirs = self._fetched()
         with operation(self._access, "sync") as opened:
-            self._take_local(opened)
+            self._pull.take_local(opened)
         self._top.folder.create()
         for attempt in range(1, _ATTEMPTS + 1):
             exports, commit, around = self._merged_with(theirs)
@@ -130,7 +135,7 @@ class Sync:
         )
 
     def _result(self, exports: list[Export], *, changed: bool, **outcome: Any) -> Synced:
-        counts = self._tally.counts
+        counts = self._pull.tally.counts
         return Synced(
             changed=changed
             or any(counts[did] for did in ("created", "updated", "removed", "edges", "pages")),
@@ -138,7 +143,7 @@ class Sync:
             created=counts["created"],
             updated=counts["updated"],
             removed=counts["removed"],
-            conflicts=self._tally.settled,
+            conflicts=self._pull.tally.settled,
             **outcome,
         )
 
@@ -146,82 +151,13 @@ class Sync:
         local = self._top.commit
         return self._git.value("merge-base", local, theirs) if local and theirs else None
 
-    def _take_local(self, opened: OpenOperation) -> None:
-        """Edits by hand, and whatever git has brought since the last time."""
-        top = self._top
-        committed = top.as_of(top.commit)
-        if not self._all_heads:
-            refuse_other_head(self._access, opened.tx, top, current_head(self._access, opened.tx))
-        if self._write.expect:
-            opened.draft(expect=self._write.expect)
-        for site, head in self._heads_in(opened, top.folder, committed):
-            stamp = site.folder.stamp()
-            untouched = (
-                (each.key.branch, each.key.head, each.details.stamp) == (site.branch, head.n, stamp)
-                for each in bundles.of_folder(opened.tx, site.path)
-            )
-            if not layout.is_bundle(site.folder):
-                # The folder was deleted, which does not mean that everybody's memories are.
-                draft = opened.draft(head)
-                merge_into(draft, read_contents(site.as_of(top.commit)), Ancestor(), self._rules, self._tally)
-                draft.commit()
-            elif not any(untouched):
-                take_folder(
-                    opened.draft(head),
-                    site,
-                    read_contents(site.folder),
-                    stamp,
-                    self._rules,
-                    self._tally,
-                    None,
-                )
-
-    def _take_remote(self, opened: OpenOperation, theirs: str, parted: str | None) -> None:
-        tx, since = opened.tx, parted
-        last = bundles.syncs(tx).get(self._top.path) or bundles.Sync(time=self._access.now())
-        # An earlier attempt may have taken in more than git has merged.
-        if last.merged and last.head == self._head_number(tx) and self._git.is_ancestor(last.merged, theirs):
-            since = last.merged if not parted or self._git.is_ancestor(parted, last.merged) else parted
-        for site, head in self._heads_in(opened, self._top.as_of(theirs)):
-            contents, earlier = read_contents(site.as_of(theirs)), site.as_of(since)
-            selection, bodies = contents.meta.selection, bodies_in(earlier)
-            base = bundles.base(tx, site.key(head, selection))
-            if _selection_in(earlier) != selection:
-                if self._selection is None and _selection_in(site.folder) not in (None, selection):
-                    raise filters_changed(contents.files)
-                bodies = {key: body for key, body in bodies.items() if key in contents.bodies}
-            draft = opened.draft(head)
-            merge_into(
-                draft,
-                contents,
-                Ancestor(bodies, base.past if base else BitMap()),
-                self._rules,
-                self._tally,
-            )
-            draft.commit()
-        bundles.note_sync(tx, self._top.path, replace(last, merged=theirs, head=self._head_number(tx)))
-
-    def _heads_in(self, opened: OpenOperation, *states: layout.Files) -> list[tuple[Site, Head]]:
-        """Each bundle that some state of the folder has, with its head."""
-        single = any(map(layout.is_bundle, states))
-        within = sorted({name for files in states for name in layout.bundles_within(files)})
-        if self._all_heads and single:
-            raise WrongUsage(f"{self._top.folder.shown()} holds one head", hint="Leave out --all-heads.")
-        if not self._all_heads:
-            if within and not single:
-                raise WrongUsage(
-                    f"{self._top.folder.shown()} has a folder for each head", hint="Pass --all-heads."
-                )
-            return [(self._top, current_head(self._access, opened.tx))] if single else []
-        return [(site, head) for site in map(self._top.within, within) if (head := head_of(opened, site))]
-
     def _merged_with(self, theirs: str | None) -> tuple[list[Export], str, str | None]:
         """The exports, the commit that holds them, and a tree of that commit's other files if they differ."""
         git, local = self._git, self._top.commit
         parted = self._parted_from(theirs)
         if theirs and parted != theirs:
             with operation(self._access, "sync") as opened:
-                self._take_remote(opened, theirs, parted)
+                self._pull.take_remote(opened, theirs, parted)
         with self._access.reading() as tx:
             exports = self._prepared(tx, theirs)
         parents = [
@@ -293,18 +229,11 @@ class Sync:
             if self._git.is_ancestor(ref, commit) and (refusal := remote.push(ref, ref)):
                 self._access.notice(f"{ref} was not pushed: {refusal}")
 
-    def _head_number(self, tx: Transaction) -> int:
-        return 0 if self._all_heads else current_head(self._access, tx).n
-
     def _note(self, failure: str | None) -> None:
         now = self._access.now()
         with self._access.writing() as tx:
             last = bundles.syncs(tx).get(self._top.path) or bundles.Sync(time=now)
             bundles.note_sync(tx, self._top.path, replace(last, time=now, failure=failure))
-
-
-def _selection_in(files: layout.Files) -> Selection | None:
-    return layout.read_meta(files).selection if layout.is_bundle(files) else None
 
 
 def _is_in(exports: list[Export], path: str) -> bool:
