@@ -1,7 +1,6 @@
 import json
 
 from tests.console.sitting import at_console, driven
-from tests.models.conftest import serve  # noqa: F401
 from tests.sessions.test_llm import DEPLOYS, completion
 
 TURNS = ("I prefer tabs over spaces.", "We deploy on Tuesdays.", "ok", "My editor is Helix.")
@@ -34,7 +33,7 @@ async def test_a_range_goes_into_several_heads_and_each_result_is_shown(memctl):
 
 
 @driven
-async def test_a_large_range_is_asked_about_and_failed_targets_are_retried_or_abandoned(memctl, serve):  # noqa: F811
+async def test_a_large_range_is_asked_about_and_failed_targets_are_retried_or_abandoned(memctl, serve):
     replies, requests = [completion("Not JSON.")], []
     url = serve(lambda request: requests.append(json.loads(request.body)) or replies[-1])
     converse(memctl)

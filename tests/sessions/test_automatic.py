@@ -1,11 +1,10 @@
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import pytest
 
 from memctl.intake.automatic import LEASE
-from memctl.model.caller import Caller
 from tests.sessions.transcripts import claude, jsonl, say, write
 
 TUESDAYS = "We deploy on Tuesdays"
@@ -26,11 +25,8 @@ Store.open().intake.run_due()
 
 
 @pytest.fixture
-def wait(monkeypatch):
-    def move_the_clock(seconds):
-        monkeypatch.setattr(Caller, "now", lambda _: datetime.now(UTC) + timedelta(seconds=seconds))
-
-    return move_the_clock
+def wait(move_clock):
+    return lambda seconds: move_clock(seconds=seconds)
 
 
 @pytest.fixture

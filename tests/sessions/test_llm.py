@@ -5,7 +5,6 @@ import time
 import pytest
 
 from memctl.model.errors import BadInput
-from tests.models.conftest import serve  # noqa: F401
 from tests.sessions.transcripts import say
 
 KEY = "plum-otter-91"
@@ -37,7 +36,7 @@ def model():
 
 
 @pytest.fixture
-def memctl(memctl, serve, model):  # noqa: F811
+def memctl(memctl, serve, model):
     memctl.home.mkdir()
     settings = f'[llm]\nurl = "{serve(model)}/v1"\nmodel = "small"\nkey_variable = "CHAT_KEY"\nseed = 5\n'
     (memctl.home / "config.toml").write_text(settings, encoding="utf-8")

@@ -1,19 +1,13 @@
-from datetime import UTC, datetime, timedelta
-
 import pytest
 
-from memctl.model.caller import Caller
 from tests.upkeep.tampering import decrypted
 
 NOW = ("gc", "--older-than", "0s", "--grace", "0s", "--yes")
 
 
 @pytest.fixture
-def days_ago(monkeypatch):
-    def travel(days):
-        monkeypatch.setattr(Caller, "now", lambda _: datetime.now(UTC) - timedelta(days=days))
-
-    return travel
+def days_ago(move_clock):
+    return lambda days: move_clock(days=-days)
 
 
 @pytest.fixture
