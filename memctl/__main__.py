@@ -1,5 +1,6 @@
 """The `memctl` command: through the resident process where it can be, and otherwise in this one."""
 
+import gc
 import os
 import sys
 
@@ -49,6 +50,8 @@ def _run(argv: list[str]) -> int:
 
 
 def _run_here(argv: list[str], stdin: bytes | None, request: str | None) -> int:
+    # Starting up makes hundreds of thousands of objects, none of them garbage.
+    gc.set_threshold(50_000)
     from memctl.cli.main import run_here
 
     return run_here(argv, stdin, request)

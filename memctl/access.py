@@ -39,8 +39,7 @@ class Access:
     def changed(self, **fields: object) -> Access:
         """The same store, with some of the caller's fields replaced."""
         other = Access(msgspec.structs.replace(self.caller, **fields), self.databases, self.places)
-        same_store = other.caller.env.get("MEMCTL_STORE") == self.caller.env.get("MEMCTL_STORE")
-        if same_store and "database" in vars(self):
+        if "database" in vars(self) and _way_in(other.caller.env) == _way_in(self.caller.env):
             # Finding it again would read the settings.
             other.database = self.database
         return other
@@ -119,3 +118,8 @@ class Access:
 
     def _start(self, tx: Transaction) -> None:
         heads.add_empty(tx, heads.FIRST_HEAD, self.now(), self.caller.author, self.caller.via)
+
+
+def _way_in(env: dict[str, str]) -> dict[str, str]:
+    """The variables that say which database to connect to, and as whom."""
+    return {name: value for name, value in env.items() if name.startswith(("MEMCTL_STORE", "PG"))}

@@ -49,10 +49,12 @@ class OnnxEmbedder(Embedder):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        with self._named_errors():
+        # The two take about as long, and neither holds the interpreter's lock.
+        with ThreadPoolExecutor(1) as pool, self._named_errors():
+            tokenizer = pool.submit(_tokenizer, files.folder / TOKENIZER)
             self._session = onnxruntime.InferenceSession(self._graph, options, ["CPUExecutionProvider"])
         self._inputs = {each.name for each in self._session.get_inputs()}
-        self._tokenizer = _tokenizer(files.folder / TOKENIZER)
+        self._tokenizer = tokenizer.result()
         [word, *_] = bare = self._ids("a")
         framed = self._tokenizer.encode("a").ids
         self._opening, self._closing = framed[: framed.index(word)], framed[framed.index(word) + len(bare) :]

@@ -22,6 +22,7 @@ from hypothesis.stateful import (
 from memctl.model.conflicts import UNSETTLED, MergeConflict, Settlement
 from memctl.model.errors import Conflict, NotFound
 from memctl.model.versions import Write
+from memctl.storage import operations
 from tests.history.model import Operation, Version, added_on_both_sides, merge_base, three_way
 
 MOST_HEADS = 4
@@ -290,11 +291,11 @@ class Machine(RuleBasedStateMachine):
             number, target = None, standing[-1] if standing else None
         else:
             target = one_of(self.operations, operation)
-            number = self.operations.index(target) + 1
+            number = self.numbers()[self.operations.index(target)]
 
         def call(settle=UNSETTLED):
             result = self.store.on_head("main").operations.undo(number, settle=settle)
-            assert result.undone.id == self.operations.index(target) + 1
+            assert result.undone.id == self.numbers()[self.operations.index(target)]
             return result
 
         if error := self.refusal(target):
@@ -379,4 +380,9 @@ class Machine(RuleBasedStateMachine):
         assert labels == {name: f"{name}@v{self.tips[name].number}" for name in self.heads}
         for name in self.heads:
             assert self.stored(name) == self.tips[name].state
-        assert [each.id for each in self.store.operations.log(limit=1)] in ([len(self.operations)], [])
+        assert len(self.numbers()) == len(self.operations)
+
+    def numbers(self):
+        """The operations' numbers, oldest first. On PostgreSQL a dry run leaves a gap in them."""
+        with self.store._access.reading() as tx:
+            return [each.n for each in operations.newest_first(tx)][::-1]
