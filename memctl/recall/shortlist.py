@@ -6,7 +6,8 @@ import numpy as np
 
 from memctl.recall.layout import Layout, Places, Signs, Values, in_64_bits
 from memctl.recall.packing import Vectors, sign_bits
-from memctl.recall.query import Meaning, Query
+from memctl.recall.query import Query
+from memctl.recall.second_look import second_look
 from memctl.recall.signals import date_nearness, date_spoken_of
 
 SIZE = 300
@@ -15,8 +16,8 @@ _KEYWORDS, _SPEAKER, _DATE = 0.35, 0.12, 0.25
 # A turn is drawn in by a match this many steps from it, less this much.
 _FROM_NEIGHBOUR = {-1: 0.04, 1: 0.07, -2: 0.07, 2: 0.1}
 _NOTHING = -1.0
-_SECOND_LOOK_FROM, _POOL = 10_000, 3000
-_CROWD = 0.6
+# In a view larger than this, a second look at the pool adds some times as many to the shortlist.
+_SECOND_LOOK_FROM, _POOL, _TIMES_AS_MANY = 10_000, 10_000, 4
 
 
 class Shortlist(NamedTuple):
@@ -53,8 +54,8 @@ def shortlist(layout: Layout, query: Query, signs: Signs | None, size: int, link
     places = np.union1d(best, _best(layout, scores, linked, size // 4))
     if query.meaning and signs and layout.size > _SECOND_LOOK_FROM:
         pool = np.setdiff1d(_best(layout, scores, found_at_all, _POOL), places, assume_unique=True)
-        closer = _second_look(layout, query.meaning, signs, pool, leaders)
-        places = np.union1d(places, _best(layout, closer, pool, size))
+        closer = second_look(layout, query.meaning, signs, scores, pool, leaders)
+        places = np.union1d(places, _best(layout, closer, pool, _TIMES_AS_MANY * size))
     traits = layout.traits_at(places)
     places = places[np.lexsort((traits["day"], traits["turn"], traits["thread"], traits["text_key"]))]
     return Shortlist(places, np.isin(places, leaders), held, speaks[places], np.isin(places, linked))
@@ -77,26 +78,6 @@ def _closeness(layout: Layout, query: Query, signs: Signs | None) -> Vectors:
             )
         np.maximum.at(scores, layout.sign_places(signs), 1.2 - differing * np.float32(1.2 / len(wanted)))
     return scores[:-1]
-
-
-def _second_look(layout: Layout, meaning: Meaning, signs: Signs, pool: Places, leaders: Places) -> Vectors:
-    """In a large view lookalikes fill the shortlist. This favours what is like the query and unlike them."""
-    places, width = layout.sign_places(signs), len(meaning.vector)
-
-    def bits_of(chosen: Places) -> tuple[Values, Values]:
-        marked = np.zeros(layout.size + 1, bool)
-        marked[chosen] = True
-        parts = np.flatnonzero(marked[places])
-        packed = np.ascontiguousarray(signs.bits[:, parts].T).view(np.uint8)
-        return places[parts], np.unpackbits(packed, axis=1, count=width)
-
-    _, led = bits_of(leaders)
-    crowd = (2 * led.sum(axis=0, dtype=np.float32) - len(led)) / (max(len(led), 1) * width**0.5)
-    wanted = meaning.sought - _CROWD * crowd
-    owners, bits = bits_of(pool)
-    scores = np.full(layout.size, -np.inf, np.float32)
-    np.maximum.at(scores, owners, np.einsum("ij,j->i", bits.astype(np.float32), wanted))
-    return scores
 
 
 def _widened(layout: Layout, scores: Vectors) -> Vectors:

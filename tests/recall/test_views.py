@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from memctl.history.resolve import views_to_read
 from memctl.model.hits import RecallOptions
 from memctl.recall import search, shortlist
@@ -16,7 +18,11 @@ def ranked(memctl, query, *flags):
     return [(hit["text"], hit["score"]) for hit in hits]
 
 
-def test_the_order_of_writing_changes_no_answer(memctl, other):
+@pytest.mark.parametrize("second_look", [False, True])
+def test_the_order_of_writing_changes_no_answer(memctl, other, monkeypatch, second_look):
+    if second_look:
+        monkeypatch.setattr(shortlist, "_SECOND_LOOK_FROM", 0)
+        monkeypatch.setattr(search, "SIZE", 30)
     notes = other_notes(shortlist.SIZE + 60, seed=2)
     records = [
         {"text": text, "created_at": WHEN, **({"session": f"s{n % 5}", "turn": n} if n % 2 else {})}
@@ -40,13 +46,13 @@ def test_better_matches_that_are_invisible_neither_crowd_out_nor_change_a_score(
 
 def test_a_second_look_finds_what_lookalikes_kept_off_the_shortlist(memctl, monkeypatch):
     wanted = "We adopted a beagle"
-    memctl.load([wanted, *(f"Dog tag order {n} has shipped" for n in range(12))])
+    memctl.load([wanted, *(f"Dog tag order {n} has shipped" for n in range(40))])
     with memctl.open() as store, store._access.reading() as tx:
         access = store._access
         searcher = search.Searcher(
             access, tx, views_to_read(access, tx, None), RecallOptions(), embedder_for(access)
         )
-        searcher.k, searcher.floor, searcher.shortlist_size = 13, 0, 3
+        searcher.k, searcher.floor, searcher.shortlist_size = 41, 0, 3
         assert wanted not in [hit.text for hit in searcher.search("dog")]
         monkeypatch.setattr(shortlist, "_SECOND_LOOK_FROM", 0)
         assert wanted in [hit.text for hit in searcher.search("dog")]
