@@ -1,8 +1,9 @@
 """memctl beside its peers, on the same notes and questions.
 
-    python -m tests.bench.peers FOLDER [--notes 6000]
+    python -m tests.bench.peers FOLDER [--notes 6000] [--plot FILE]
 
-Each peer is installed in an environment of its own under FOLDER, unless it is there already.
+Each peer is installed in an environment of its own under FOLDER, unless it is there already. The plot
+needs matplotlib.
 """
 
 import argparse
@@ -71,10 +72,34 @@ def bare_embedder(memctl, notes, questions):
     return rate, medians_ms({"query": lambda n: embedder.query(questions[n])}, len(questions))["query"]
 
 
+def plot(whole, notes, path):
+    from matplotlib.figure import Figure
+
+    labels = {
+        "memctl": "memctl",
+        "floor": "python -c 'import click'",
+        "loop-memory": "loop-memory (no model)",
+        "first": "memctl, first command",
+        "mempalace": "MemPalace",
+        "mem0": "mem0",
+    }
+    names = sorted(labels, key=whole.get, reverse=True)
+    figure = Figure(figsize=(7.5, 2.8), layout="constrained")
+    axes = figure.subplots()
+    colours = ["#2563eb" if name in ("memctl", "first") else "#9ca3af" for name in names]
+    bars = axes.barh([labels[name] for name in names], [whole[name] for name in names], color=colours)
+    axes.bar_label(bars, fmt="{:,.0f} ms", padding=3)
+    axes.set(xscale="log", xlim=(10, 3 * whole[names[0]]), xlabel="milliseconds, on a logarithmic scale")
+    axes.set_title(f"One whole recall command among {notes:,} memories", loc="left")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--notes", type=int, default=6000)
+    parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     install(folder)
@@ -115,6 +140,8 @@ def main():
         medians_ms(quick | slow, 1)
         whole = medians_ms(quick, 41) | medians_ms(slow, 5)
 
+    if arguments.plot:
+        plot(whole, len(notes), arguments.plot)
     rows = [
         [name, whole[name], each["recall_ms"], each["writes_a_second"]] for name, each in measured.items()
     ]
