@@ -31,7 +31,7 @@ LATIN, EAST_ASIAN, ANOTHER_SCRIPT = range(3)
 OTHER_SCRIPTS = re.compile(r"(?=[^\x00-\u024f\u1e00-\u1eff])[^\W\d]")
 # One of these says about as much as two letters.
 WIDE = re.compile("[\u2e80-\ud7ff]")
-FIRST_PERSON = re.compile(r"\b(?:I|[Mm][ye]|[Ww]e|[Oo]ur|i)\b|[我私]")
+FIRST_PERSON = re.compile(r"\b(?:I|[Mm][ye]|[Ww]e|[Oo]ur|i)\b|[我私]|^(?:The user|User|用户)(?!s|:)")
 _NAME = re.compile(r'[a-z] [A-Z]\w|"')
 _TIME_WORD = re.compile(
     r"(?:day|night|tomorrow|\bago|\blast|\bnext|recently|week|weekend|month|year|since)s?\b|\b20\d\d\b|\d:\d\d"

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memctl.recall.embedder import Embedder
-from memctl.recall.packing import Vectors, content_words
-from memctl.recall.query import unit
+from memctl.recall.packing import Vectors, content_words, unit
 
 DEFAULT_MODEL = "all-MiniLM-L6-v2"
 _UNRELATED = (

@@ -4,6 +4,7 @@ import numpy as np
 
 from memctl.recall import signals
 from memctl.recall.layout import Layout, Values
+from memctl.recall.lens import focused
 from memctl.recall.query import Query
 from memctl.recall.shortlist import Shortlist
 from memctl.recall.signals import REACH, Signals, Surroundings
@@ -61,6 +62,13 @@ class Evidence:
         }
         words = 3 * found["words.weighted"] + 2 * found["context.words_around"]
         return self._completed(found, words + self.alike.whole + 0.5 * self.coverage)
+
+    def through_lens(self) -> Signals:
+        """What the scorer of notes is told besides."""
+        meaning = self.query.meaning
+        assert self.alike and meaning and meaning.lens
+        wanted = np.stack((meaning.vector, meaning.focus))
+        return signals.lens_signals(focused(meaning.lens, wanted, self.alike.parts, self.short.leaders))
 
     def _completed(self, found: Signals, match: Values) -> Signals:
         """`match` is a rough score, by which memories are compared with the best of their lot."""

@@ -9,6 +9,7 @@ from memctl.recall.adaptive import LINKED, MOST
 from memctl.recall.calibration import short_name
 from memctl.recall.embedder import Embedder
 from memctl.recall.evidence import Evidence
+from memctl.recall.layout import Values
 from memctl.recall.scorer import Scorer
 from memctl.recall.signals import Signals
 
@@ -33,7 +34,7 @@ class Judgement:
             opinions.append((scorers["vectors"], evidence.by_vectors(), np.ones(count)))
         else:
             if embedder and trust.any():
-                opinions.append((*_with_model(evidence, scorers, embedder), trust))
+                opinions += _with_model(evidence, scorers, short_name(embedder), trust)
             if (trust < 1).any():
                 opinions.append((scorers["keywords"], evidence.by_keywords(), 1 - trust))
         self._opinions = [(scorer, scorer.inputs(signals), say) for scorer, signals, say in opinions]
@@ -75,7 +76,16 @@ class Judgement:
         return dict(total)
 
 
-def _with_model(evidence: Evidence, scorers: dict[str, Scorer], embedder: Embedder) -> tuple[Scorer, Signals]:
+def _with_model(
+    evidence: Evidence, scorers: dict[str, Scorer], model: str, trust: Values
+) -> list[tuple[Scorer, Signals, Values]]:
+    """Under a model that has a lens, notes (what is no turn) have a scorer of their own."""
     if evidence.alike and not evidence.alike.has_words:
-        return scorers["texts"], evidence.by_texts()
-    return scorers.get(f"words {short_name(embedder)}", scorers["words"]), evidence.by_words()
+        return [(scorers["texts"], evidence.by_texts(), trust)]
+    signals, meaning = evidence.by_words(), evidence.query.meaning
+    of_notes = scorers.get(f"notes {model}") if meaning and meaning.lens else None
+    notes = trust * ~signals["form.turn"] * bool(of_notes)
+    opinions = [(scorers.get(f"words {model}", scorers["words"]), signals, trust - notes)]
+    if of_notes and notes.any():
+        opinions.append((of_notes, signals | evidence.through_lens(), notes))
+    return [opinion for opinion in opinions if opinion[2].any()]

@@ -58,6 +58,11 @@ def product(rows: Vectors, others: Vectors) -> Vectors:
     return np.concatenate((stacked.reshape(whole, len(others)), rows[whole:] @ columns))
 
 
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / (np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True)) + 1e-9)
+    return scaled
+
+
 def sign_bits(vectors: Vectors) -> NDArray[np.uint8]:
     return np.packbits(vectors > 0, axis=-1)
 

@@ -1,7 +1,6 @@
 """A query, read against one view: its terms and how rare they are there, its dates, and its vectors."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -13,7 +12,8 @@ from memctl.model.terms import query_terms
 from memctl.model.traits import OTHER_SCRIPTS, WIDE
 from memctl.recall.embedder import Embedder
 from memctl.recall.layout import Layout, Values
-from memctl.recall.packing import Part, Vectors, content_words, spelled_words
+from memctl.recall.lens import Lens
+from memctl.recall.packing import Part, Vectors, content_words, spelled_words, unit
 from memctl.storage import keywords
 from memctl.storage.sqlite import Transaction
 
@@ -49,11 +49,12 @@ class Meaning:
     question_word: Vectors
     """What "where" or "when" adds to the query; zeros if there is no such word."""
     pieces_a_word: float
+    lens: Lens | None = None
 
     @property
     def sought(self) -> Vectors:
         """What the first pass looks for."""
-        return unit(self.vector + self.focus)
+        return unit((self.lens.sought(self.vector) if self.lens else self.vector) + self.focus)
 
 
 @dataclass(frozen=True)
@@ -80,15 +81,16 @@ def read_query(tx: Transaction, layout: Layout, text: str, today: date, embedder
     return Query(text, found, periods, _meaning(embedder.query(legible), found), readable)
 
 
+def with_lens(query: Query, lens: Lens | None) -> Query:
+    if not (lens and query.meaning and lens.table.shape[-1] == len(query.meaning.vector)):
+        return query
+    return replace(query, meaning=replace(query.meaning, lens=lens))
+
+
 def by_meaning_alone(query: Query) -> Query:
     no_keywords = Keywords([], [], np.empty(0, np.float32), {}, np.empty(0, np.intp))
     meaning = query.meaning and replace(query.meaning, focus=query.meaning.vector)
     return replace(query, keywords=no_keywords, periods=[], meaning=meaning)
-
-
-def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / (np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True)) + 1e-9)
-    return scaled
 
 
 def _keywords(tx: Transaction, layout: Layout, text: str) -> Keywords:

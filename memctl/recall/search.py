@@ -14,15 +14,16 @@ from memctl.model.errors import ModelUnavailable
 from memctl.model.hits import Hit, RecallOptions
 from memctl.model.usage import UNUSED
 from memctl.recall.adaptive import LINKED, nudges
-from memctl.recall.calibration import scale_of
+from memctl.recall.calibration import scale_of, short_name
 from memctl.recall.embedder import Embedder, require_same_model
 from memctl.recall.evidence import Evidence
 from memctl.recall.graph import VisibleGraph
 from memctl.recall.indexing import fall_back_to_keywords
 from memctl.recall.judgement import Judgement
 from memctl.recall.layout import layout_of
+from memctl.recall.lens import lens_file, lens_in
 from memctl.recall.nearby import signs_for
-from memctl.recall.query import by_meaning_alone, read_query
+from memctl.recall.query import by_meaning_alone, read_query, with_lens
 from memctl.recall.ranking import Finalist, in_order, promote_restatements, reasons, score_of, shares
 from memctl.recall.scorer import SHIPPED, scorers
 from memctl.recall.shortlist import SIZE, shortlist
@@ -52,6 +53,7 @@ class Searcher:
         self.k = options.k or settings.k
         self.floor = settings.min_score if options.min_score is None else options.min_score
         self.weights = Path(settings.weights).expanduser() if settings.weights else SHIPPED
+        self.lens = lens_in(lens_file(self.weights, short_name(self.embedder))) if self.embedder else None
         self.now = options.where.as_of or access.now()
         self.visible = recallable(tx, views, options.where, access.now())
         self.layout = layout_of(tx, self.visible)
@@ -88,8 +90,7 @@ class Searcher:
             require_same_model(self.tx, self.embedder)
         embedder = self.embedder if self.embedder and vectors.any_stored(self.tx) else None
         query = read_query(self.tx, self.layout, text, self.now.date(), embedder)
-        if self.options.mode == "vector":
-            query = by_meaning_alone(query)
+        query = by_meaning_alone(query) if self.options.mode == "vector" else with_lens(query, self.lens)
         signs = signs_for(self.tx, self.layout, query.meaning, self.shortlist_size) if query.meaning else None
         linked = self.graph.linked(text) if self.options.mode == "hybrid" else BitMap()
         short = shortlist(self.layout, query, signs, self.shortlist_size, self.layout.places_of(linked))

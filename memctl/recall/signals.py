@@ -13,12 +13,15 @@ import numpy as np
 from memctl.model.dates import Period
 from memctl.model.traits import EAST_ASIAN, FIRST_PERSON, script_of
 from memctl.recall.layout import Values
+from memctl.recall.lens import Focused
 from memctl.recall.packing import Vectors
 from memctl.recall.query import Meaning, Query
 from memctl.recall.similarity import Similarities
 
 REACH = 4
 """How many turns on either side count as a turn's context."""
+LARGEST_FITTED = 3000
+"""About the most memories that a view had in fitting."""
 Signals = dict[str, Values]
 _FADING = (0.9 ** np.abs(np.arange(-REACH, REACH + 1)))[:, None].astype(np.float32)
 _USUAL_LENGTH, _BARE_QUESTION_LENGTH = 110, 70
@@ -27,6 +30,14 @@ _ASKS_WHEN = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(r"^\W*(?:wh(?:at|o|en|ere|ich|y)|how)\b|[?？]\s*$", re.IGNORECASE)
+# These tell a prompt about the work at hand from a question that anyone could ask.
+_HERE = re.compile(r"\b(?:this|these|our|us|here|today|tonight|tomorrow|next|last)\b", re.IGNORECASE)
+_DEFINITE = re.compile(r"\bthe\b", re.IGNORECASE)
+_GENERAL = re.compile(
+    r"\b(?:explain|difference|compare|describe|define|mean|prove)\b|什么是|区别|解释|原理"
+    r"|\b(?:what(?: is|'s| are)|how do(?:es)?|why (?:is|do(?:es)?)) (?!(?:i|we|my|our|the)\b)",
+    re.IGNORECASE,
+)
 
 
 class Surroundings(NamedTuple):
@@ -91,12 +102,20 @@ def meaning_signals(alike: Similarities, near: Surroundings) -> Signals:
         "meaning.whole": alike.whole,
         "meaning.focus": alike.focus,
         "meaning.behind_best": alike.whole - alike.whole.max(),
+        "meaning.above_runners_up": alike.whole - np.sort(alike.whole)[-10:-1].sum() / 9,
         "meaning.commonplace": alike.rivals.sum(axis=1) / rivals,
         "meaning.crowded": np.sqrt(np.square(np.square(alike.rivals)).sum(axis=1) / rivals),
         "context.meaning_asked": (focus * near.prompt * near.traits["has_question"]).sum(axis=0),
         "context.meaning_before": focus[REACH - 2 : REACH].max(axis=0),
         "context.meaning_after": focus[REACH + 1 : REACH + 3].max(axis=0),
         "context.meaning_around": (whole.sum(axis=0) - whole[REACH]) / (near.present.sum(axis=0) - 1).clip(1),
+    }
+
+
+def lens_signals(seen: Focused) -> Signals:
+    return {
+        **{f"meaning.lens_{name}": values for name, values in seen._asdict().items()},
+        "meaning.lens_behind_best": seen.distinct - seen.distinct.max(),
     }
 
 
@@ -117,6 +136,14 @@ def word_signals(meaning: Meaning, alike: Similarities, leaders: Values, near: S
         "words.breadth": shares @ np.sqrt(matches),
         "words.even": matches.mean(axis=0),
         "words.best": (matches * (shares / shares.max())[:, None]).max(axis=0),
+        "words.whole_query": alike.telling_word,
+        "words.weakest": matches.min(axis=0),
+        "words.close": shares @ (matches - 0.55).clip(0),
+        "words.loose": shares @ matches.clip(max=0.35),
+        "words.even_loose": matches.clip(max=0.35).mean(axis=0),
+        "meaning.best_topic": alike.topics.max(axis=0),
+        "meaning.even_topics": alike.topics.mean(axis=0),
+        "meaning.unmatched_topics": shares @ (alike.topics * (1 - matches).clip(0)),
         "words.back": alike.words_back,
         "words.kind_of_answer": alike.question_word,
         "context.words_of_prompt": shares @ (around * near.prompt).sum(axis=1),
@@ -230,11 +257,14 @@ def query_signals(query: Query, visible: int, match: Values, leaders: Values) ->
     """The same for every memory. They tell a good lot from a bad one."""
     best = match[leaders].max(initial=0)
     facts = {
-        "query.visible": math.log(min(visible, 3000)),
+        "query.visible": math.log(min(visible, LARGEST_FITTED)),
         "query.terms": math.log(min(len(query.keywords.rarities), 24) + 1),
         "query.known": float(query.keywords.shares.sum()),
         "query.asks": bool(_ASKS.search(query.text)),
         "query.personal": bool(FIRST_PERSON.search(query.text)),
+        "query.here": bool(_HERE.search(query.text)),
+        "query.definite": bool(_DEFINITE.search(query.text)),
+        "query.general": bool(_GENERAL.search(query.text)),
         "query.dated": bool(query.periods),
         "query.names_speaker": len(query.keywords.spoken) > 0,
         "query.fragments": min(query.meaning.pieces_a_word, 4) if query.meaning else 1,

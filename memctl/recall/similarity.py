@@ -6,8 +6,8 @@ import numpy as np
 
 from memctl.recall.calibration import Scale
 from memctl.recall.layout import Values
-from memctl.recall.packing import Vectors, product
-from memctl.recall.query import Meaning, unit
+from memctl.recall.packing import Vectors, product, unit
+from memctl.recall.query import Meaning
 from memctl.storage import vectors
 from memctl.storage.sqlite import Transaction
 
@@ -32,6 +32,9 @@ class Similarities(NamedTuple):
     words_back: Vectors
     """How well the query covers the memory's words."""
     question_word: Vectors
+    telling_word: Vectors
+    """How like the query as a whole the memory's nearest word is."""
+    parts: Vectors
 
 
 def compare(
@@ -43,7 +46,7 @@ def compare(
     best = [_best_part(*stored.get(n, missing), meaning) for n in revisions]
     own = np.frombuffer(b"".join(part for part, _ in best), np.int8).reshape(-1, width)
     parts = unit(own.astype(np.float32))
-    wanted = np.vstack((meaning.words, meaning.question_word))
+    wanted = np.vstack((meaning.words, meaning.vector, meaning.question_word))
     nearest, back = _nearest_words([words for _, words in best], wanted)
     direct = scale.text(product(parts, np.vstack((meaning.vector, meaning.focus, meaning.words))).T)
     rivals = scale.text(product(parts, parts[leaders]))
@@ -54,10 +57,12 @@ def compare(
         rivals,
         direct[0],
         direct[1],
-        scale.word(nearest[:-1]),
+        scale.word(nearest[:-2]),
         direct[2:],
         scale.word(back),
         nearest[-1],
+        scale.word(nearest[-2]),
+        parts,
     )
 
 
@@ -92,5 +97,5 @@ def _nearest_words(words: list[bytes], wanted: Vectors) -> tuple[Vectors, Vector
         worded = counts > 0
         starts = (np.cumsum(counts) - counts)[worded]
         nearest[:, worded] = np.maximum.reduceat(alike, starts, axis=1)
-        back[worded] = np.add.reduceat(alike[:-1].max(axis=0), starts) / counts[worded]
+        back[worded] = np.add.reduceat(alike[:-2].max(axis=0), starts) / counts[worded]
     return nearest, back

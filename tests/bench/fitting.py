@@ -8,31 +8,46 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memctl.recall.scorer import Scorer, Weights
+from memctl.recall.scorer import Weights
 from tests.bench.fitting_examples import CANDIDATES
 
-HIDDEN, STEPS, BATCH, RATE = 12, 800, 64, 0.02
-DECAY_OF_SUM, DECAY_OF_HIDDEN = 2e-3, 5e-3
+HIDDEN, BATCH, RATE = 12, 64, 0.02
 EACH_ALONE = 0.03
 """The weight of a second loss, which judges each candidate by itself and so keeps wrong ones low."""
-_DEPEND_ON_MODEL = (
-    "keywords.",
-    "meaning.",
-    "words.",
-    "form.length",
-    "query.visible",
-    "query.terms",
-    "query.best",
+
+
+class Plan(NamedTuple):
+    steps: int = 500
+    decay: float = 2e-3
+    """Of the sum's weights. The hidden units' is `_HIDDEN_DECAY` times this."""
+    seeds: int = 3
+    """So many scorers are fitted, and averaged into one."""
+    without: tuple = ()
+    """Signals, or the beginnings of their names, to leave out."""
+    emphasis: tuple = ()
+    """Pairs of a kind of example and how much more often than others it is drawn."""
+    notes_only: bool = False
+
+
+_HIDDEN_DECAY = 2.5
+GENERAL = Plan(
+    without=("meaning.lens",),
+    emphasis=(("turns", 2), ("messages", 2), ("facts", 1.5), ("unrelated", 0.5), ("small", 0.5)),
 )
+NOTES = Plan(steps=800, decay=1e-3, without=("context.",), notes_only=True)
 
 
 class Table(NamedTuple):
-    """Examples padded to one size."""
+    """Examples padded to one size, with each signal scaled to a mean of 0 and a spread of 1."""
 
     names: list
+    kinds: list
+    folds: np.ndarray
     signals: np.ndarray
     real: np.ndarray
     targets: np.ndarray
+    usual: np.ndarray
+    spread: np.ndarray
 
 
 def tabled(examples):
@@ -43,67 +58,60 @@ def tabled(examples):
     for row, (*_, own, covers) in enumerate(examples):
         signals[row, : len(own)], real[row, : len(own)] = own, True
         targets[row, : len(own)] = (covers / covers.sum(axis=0).clip(1)).sum(axis=1) / max(covers.shape[1], 1)
-    return Table(examples[0].names, signals, real, targets)
+    usual, spread = signals[real].mean(axis=0, dtype=float), signals[real].std(axis=0, dtype=float) + 1e-3
+    signals -= usual
+    signals /= spread
+    kinds, folds = [each.kind for each in examples], np.array([each.fold for each in examples])
+    return Table(examples[0].names, kinds, folds, signals, real, targets, usual, spread)
 
 
-def fit(examples, without=(), seed=0):
-    """`without` names signals, or the beginnings of their names, to leave out."""
-    table = tabled(examples)
-    used = [index for index, name in enumerate(table.names) if not name.startswith(tuple(without))]
-    signals = table.signals[:, :, used]
-    usual, spread = signals[table.real].mean(axis=0), signals[table.real].std(axis=0) + 1e-3
-    first, biases, outputs = _descend((signals - usual) / spread, table, HIDDEN, seed)
-    rows = np.column_stack((usual, first / spread[:, None]))
+def fit(table, plan=GENERAL, left_out=None):
+    """`left_out` is a fold."""
+    if plan.notes_only:
+        notes = table.real & (table.signals[:, :, table.names.index("form.turn")] <= 0)
+        table = table._replace(real=notes, targets=table.targets * notes)
+    emphasis = dict(plan.emphasis)
+    drawn = table.real.any(axis=1) * (table.folds != left_out) * [emphasis.get(k, 1) for k in table.kinds]
+    used = np.array([not name.startswith(plan.without) for name in table.names])
+    firsts, biases, outputs = zip(
+        *(_descend(table, plan, used, drawn / drawn.sum(), seed) for seed in range(plan.seeds)), strict=True
+    )
+    rows = np.column_stack((table.usual, _side_by_side(firsts) / table.spread[:, None]))
     return Weights(
-        {table.names[index]: _rounded(row) for index, row in zip(used, rows, strict=True)},
-        _rounded(biases),
-        _rounded(outputs),
+        {name: _rounded(row) for name, row, kept in zip(table.names, rows, used, strict=True) if kept},
+        _rounded(_side_by_side(biases)),
+        _rounded(np.concatenate(outputs) / plan.seeds),
     )
 
 
-def adapted(weights, examples):
-    """The weights, corrected for another model. Context, dates and speakers stay as they are."""
-    table, scorer = tabled(examples), Scorer(weights)
-    inputs = scorer.inputs(dict(zip(table.names, table.signals.reshape(-1, len(table.names)).T, strict=True)))
-    known = scorer.log_odds(inputs).reshape(table.real.shape)
-    shown = inputs[table.real.ravel()]
-    usual, spread = shown.mean(axis=0), shown.std(axis=0)
-    scale = np.array([name.startswith(_DEPEND_ON_MODEL) for name in scorer.names]) / (spread + 1e-3)
-    signals = ((inputs - usual) * scale).astype(np.float32).reshape(*known.shape, -1)
-    first, biases, _ = _descend(signals, table, 0, 0, known)
-    changes = first[:, 0] * scale
-    rows = zip(weights.signals.items(), changes, strict=True)
-    return Weights(
-        {name: _rounded([row[0], row[1] + change, *row[2:]]) for (name, row), change in rows},
-        _rounded([weights.biases[0] + biases[0] - usual @ changes, *weights.biases[1:]]),
-        weights.outputs,
-    )
+def _side_by_side(layers):
+    """The sums are averaged, and every hidden unit is kept."""
+    average = np.mean([each[..., :1] for each in layers], axis=0)
+    return np.concatenate((average, *(each[..., 1:] for each in layers)), axis=-1)
 
 
-def _descend(signals, table, hidden, seed, known=None):
-    """`known` are log-odds that the fitted ones are added to."""
-    known = np.zeros_like(table.targets) if known is None else known
-    chance, count = np.random.default_rng(seed), signals.shape[2]
-    first = chance.normal(0, 0.5 / count**0.5, (count, hidden + 1)).astype(np.float32)
-    parameters = [first, np.zeros(hidden + 1, np.float32), chance.normal(0, 0.05, hidden).astype(np.float32)]
+def _descend(table, plan, used, chances, seed):
+    chance, used = np.random.default_rng(seed), used[:, None]
+    first = chance.normal(0, 0.5 / len(used) ** 0.5, (len(used), HIDDEN + 1)).astype(np.float32) * used
+    parameters = [first, np.zeros(HIDDEN + 1, np.float32), chance.normal(0, 0.05, HIDDEN).astype(np.float32)]
     means, squares = [0 * each for each in parameters], [0 * each for each in parameters]
-    for step in range(1, STEPS + 1):
-        rows = chance.integers(len(signals), size=BATCH)
-        batch = signals[rows], table.real[rows], table.targets[rows], known[rows]
-        for index, slope in enumerate(_slopes(parameters, *batch)):
+    for step, rows in enumerate(chance.choice(len(chances), (plan.steps, BATCH), p=chances), 1):
+        batch = table.signals[rows], table.real[rows], table.targets[rows]
+        for index, slope in enumerate(_slopes(parameters, *batch, plan.decay)):
             means[index] = 0.9 * means[index] + 0.1 * slope
             squares[index] = 0.99 * squares[index] + 0.01 * slope**2
             move = means[index] / (1 - 0.9**step) / (np.sqrt(squares[index] / (1 - 0.99**step)) + 1e-8)
-            parameters[index] -= RATE * (1 - step / STEPS) * move
+            parameters[index] -= RATE * (1 - step / plan.steps) * move
+        first *= used
     return parameters
 
 
-def _slopes(parameters, signals, real, targets, known):
+def _slopes(parameters, signals, real, targets, decay):
     first, biases, outputs = parameters
     inputs = signals.reshape(-1, len(first))
     sums = inputs @ first + biases
     hidden = np.maximum(sums[:, 1:], 0)
-    odds = np.where(real, (sums[:, 0] + hidden @ outputs).reshape(real.shape) + known, -60)
+    odds = np.where(real, (sums[:, 0] + hidden @ outputs).reshape(real.shape), -60)
     top = odds.max(axis=1, keepdims=True).clip(0)
     powers = np.exp(odds - top)
     wrong = powers * (targets == 0)
@@ -114,8 +122,8 @@ def _slopes(parameters, signals, real, targets, known):
     alone = ((1 + np.tanh(odds / 2)) / 2 - (targets > 0)) * np.where(targets > 0, np.float32(10), 1)
     errors = ((among + EACH_ALONE * alone) / len(real)).ravel()
     back = np.column_stack((errors, errors[:, None] * outputs * (hidden > 0)))
-    decay = np.array([DECAY_OF_SUM] + [DECAY_OF_HIDDEN] * len(outputs), np.float32)
-    return inputs.T @ back + decay * first, back.sum(axis=0), errors @ hidden + DECAY_OF_HIDDEN * outputs
+    decays = decay * np.array([1] + [_HIDDEN_DECAY] * len(outputs), np.float32)
+    return inputs.T @ back + decays * first, back.sum(axis=0), errors @ hidden + decays[1:] * outputs
 
 
 def _rounded(values):

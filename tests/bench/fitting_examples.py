@@ -17,6 +17,7 @@ from memctl.recall.indexing import ready_embedder
 from memctl.recall.layout import layout_of
 from memctl.recall.search import Searcher
 from memctl.storage import revisions
+from tests.bench.fitting_lens import lens_for
 from tests.bench.fitting_others import others
 from tests.bench.recall_sets import (
     CONVERSATION_CASES,
@@ -45,10 +46,10 @@ class Example(NamedTuple):
     """Whether each candidate covers each piece of evidence. No columns if nothing answers."""
 
 
-def cases_to_fit(conversations):
+def cases_to_fit(conversations, kinds=CONVERSATION_CASES):
     cases = {
-        (kind, fold): make(conversation)
-        for kind, make in CONVERSATION_CASES.items()
+        (kind, fold): CONVERSATION_CASES[kind](conversation)
+        for kind in kinds
         for fold, conversation in enumerate(conversations)
     }
     everyday = everyday_case(_FACTS, others())
@@ -67,13 +68,20 @@ def fill(memctl, cases):
 
 
 def examples(memctl, cases, scorers):
-    """For each of the scorers named, its examples."""
+    """For each of the scorers named, its examples. Also a lens without each fold, and last one with all.
+
+    Every question is seen through a lens that was fitted without it, as a user's is.
+    """
     found = {name: [] for name in scorers}
     chance = random.Random(2)
     with memctl.open() as store:
         access = store._access
         embedder = copy(ready_embedder(access, "hybrid"))
         embedder.query = cache(embedder.query)
+        pairs = list(_pairs(cases))
+        lenses = [
+            lens_for(embedder, [pair for fold, pair in pairs if fold != out]) for out in range(FOLDS + 1)
+        ]
         with access.reading() as tx:
             views = views_to_read(access, tx, None)
             with_model = Searcher(access, tx, views, RecallOptions(), embedder)
@@ -85,13 +93,26 @@ def examples(memctl, cases, scorers):
                 numbers.get((kind, int(index)), {})[memory.external_id] = n
             for kind, fold, visible, covers, question in _trials(cases, numbers):
                 with_model.layout = without.layout = layout_of(tx, visible)
+                with_model.lens = lenses[fold]
                 read = with_model.evidence(question.query)
                 for name in scorers:
                     evidence = without.evidence(question.query) if name == "keywords" else read
                     if evidence and (name == "keywords" or evidence.query.readable == 1):
                         signals = getattr(evidence, f"by_{name}")()
+                        signals |= evidence.through_lens() if name == "words" else {}
                         found[name] += _example(kind, fold, evidence, signals, covers, question, chance)
-    return found
+    return found, lenses
+
+
+def _pairs(cases):
+    """Each question with a text that answers it, and their fold."""
+    for (kind, index), case in cases.items():
+        if kind in ("turns", "facts", "everyday"):
+            for question in case.questions:
+                answers = (each for each in case.memories if case.recall(question, [each["external_id"]]))
+                if answer := next(answers, None):
+                    fold = _fold_of(question) if kind == "everyday" else index % FOLDS
+                    yield fold, (question.query, answer["text"])
 
 
 def _example(kind, fold, evidence, signals, covers, question, chance):
@@ -118,8 +139,7 @@ def _trials(cases, numbers):
 
     def asked(kind, visible, questions):
         for question in questions:
-            [name] = question.evidence
-            yield kind, int(name.partition("-")[2]) % FOLDS, visible, covers, question
+            yield kind, _fold_of(question), visible, covers, question
 
     for (kind, fold), visible in chats.items():
         for question in cases[kind, fold].questions:
@@ -148,19 +168,25 @@ def _trials(cases, numbers):
             if chance.random() < 0.5:
                 yield from unanswered(rest, 1)
             elif answer not in rest and len(rest) < 20:
-                yield (
-                    "unanswered",
-                    chance.randrange(FOLDS),
-                    rest,
-                    covers,
-                    Question(question.query, frozenset()),
-                )
+                yield "unanswered", _fold_of(question), rest, covers, Question(question.query, frozenset())
+
+
+def _fold_of(question):
+    """One person's facts are left out together, since a lens favours the answers that it was fitted to."""
+    [name] = question.evidence
+    kind, _, n = name.partition("-")
+    return (_facts()[int(n)]["person"] if kind == "fact" else int(n)) % FOLDS
+
+
+@cache
+def _facts():
+    return facts_in(_FACTS)
 
 
 def _facts_of_each_person():
     """Two people's facts may contradict each other, so they are never in one view."""
     names = defaultdict(list)
-    for n, fact in enumerate(facts_in(_FACTS)):
+    for n, fact in enumerate(_facts()):
         names[fact["person"]].append(f"fact-{n}")
     return names.values()
 

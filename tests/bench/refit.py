@@ -1,16 +1,16 @@
 """Refit the scorers' weights, and say how they do on what they were not fitted to.
 
 python -m tests.bench.refit locomo-dev.json [--write FILE] [--folds FOLDER] [--ablate]
-python -m tests.bench.refit --model multilingual [--write FILE]
+python -m tests.bench.refit locomo-dev.json --model multilingual --kinds turns facts [--write FILE]
 
-Each figure leaves out one conversation, and a fifth of the everyday facts and unrelated prompts, at a time.
+Each figure leaves out a conversation, some people's everyday facts and a fifth of the unrelated prompts.
 """
 
 import argparse
 import json
 import tempfile
 from collections import defaultdict
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -19,24 +19,16 @@ import numpy as np
 
 from memctl.recall.calibration import short_name
 from memctl.recall.embedder import embedder_for
+from memctl.recall.lens import lens_file
 from memctl.recall.scorer import SCORERS, SHIPPED, Scorer, Weights
-from tests.bench.fitting import adapted, fit
+from tests.bench.fitting import GENERAL, NOTES, Plan, fit, tabled
 from tests.bench.fitting_examples import FOLDS, cases_to_fit, examples, fill
 from tests.bench.harness import print_table
 from tests.bench.recall_sets import CONVERSATION_CASES, conversations
 from tests.driver import Memctl
 
-ABLATIONS = (
-    "keywords.",
-    "meaning.",
-    "words.",
-    "context.",
-    "occasion.",
-    "speaker.",
-    "date.",
-    "form.",
-    "query.",
-)
+_GROUPS = ("keywords", "meaning", "words", "context", "occasion", "speaker", "date", "form", "query")
+ABLATIONS = {"the lens": "meaning.lens", **{group: f"{group}." for group in _GROUPS}}
 COLUMNS = (
     *((kind, "recall@10") for kind in CONVERSATION_CASES),
     ("everyday", "first"),
@@ -48,8 +40,9 @@ COLUMNS = (
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("locomo", nargs="?")
-    parser.add_argument("--model", help="Adapt the shipped weights to this model.")
+    parser.add_argument("locomo")
+    parser.add_argument("--model", help="Fit the scorers and the lens of this model, and keep the rest.")
+    parser.add_argument("--kinds", nargs="+", choices=CONVERSATION_CASES, default=list(CONVERSATION_CASES))
     parser.add_argument(
         "--write", type=Path, help="Where the weights go; the shipped ones are " + SHIPPED.name
     )
@@ -57,52 +50,60 @@ def main():
     parser.add_argument("--ablate", action="store_true", help="Also fit without each group of signals.")
     parser.add_argument("--keep", type=Path, help="Build the store here, and use it again.")
     given = parser.parse_args()
-    if not (given.locomo or given.model) or (given.model and given.ablate):
-        parser.error("give the conversations to fit on, or --model without --ablate")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (given.keep or Path(scratch)).resolve()
-        found = gathered(Memctl(folder / "home", folder / "work"), given)
-    shipped = msgspec.json.decode(SHIPPED.read_bytes(), type=dict[str, Weights])
-    fitter = partial(adapted, shipped["words"]) if given.model else fit
-    weights = {**shipped, **{name: fitter(each) for name, each in found.items()}}
-    if given.write:
-        write(given.write, weights)
-    print_table(
-        ["signals", *map(" ".join, COLUMNS)], report(*next(iter(found.items())), weights, fitter, given)
+        model, found, lenses = gathered(Memctl(folder / "home", folder / "work"), given)
+    words = found.pop("words")
+    table, plans = (
+        tabled(words),
+        {f"words {model}" if given.model else "words": GENERAL, f"notes {model}": NOTES},
     )
+    weights = msgspec.json.decode(SHIPPED.read_bytes(), type=dict[str, Weights])
+    weights |= {name: fit(tabled(each), Plan(steps=800, seeds=1)) for name, each in found.items()}
+    if given.write:
+        write(given.write, weights | fitted(table, plans), model, lenses[FOLDS])
+
+    def row(name, without=(), folder=None):
+        each_fold = [fitted(table, plans, fold, without) for fold in range(FOLDS)]
+        for fold, scorers in enumerate(each_fold if folder else ()):
+            folder.mkdir(exist_ok=True)
+            write(folder / f"without-{fold}.json", weights | scorers, model, lenses[fold])
+        return [name, *figures(words, each_fold)]
+
+    ablated = (row(f"without {name}", [start]) for name, start in ABLATIONS.items() if given.ablate)
+    print_table(["signals", *map(" ".join, COLUMNS)], chain([row("all", folder=given.folds)], ablated))
 
 
 def gathered(memctl, given):
     if given.model:
         memctl.run("model", "use", given.model)
-    cases = cases_to_fit(conversations(given.locomo) if given.locomo else [])
+    cases = cases_to_fit(conversations(given.locomo), given.kinds)
     fill(memctl, cases)
-    if not given.model:
-        return examples(memctl, cases, SCORERS)
     with memctl.open() as store:
-        name = short_name(embedder_for(store._access))
-    return {f"words {name}": examples(memctl, cases, ["words"])["words"]}
+        model = short_name(embedder_for(store._access))
+    return model, *examples(memctl, cases, ["words"] if given.model else SCORERS)
 
 
-def report(name, found, weights, fitter, given):
-    for without in ("", *(ABLATIONS if given.ablate else ())):
-        results = defaultdict(list)
-        for fold in range(FOLDS):
-            rest = [each for each in found if each.fold != fold]
-            fitted = fit(rest, [without]) if without else fitter(rest)
-            if given.folds and not without:
-                given.folds.mkdir(exist_ok=True)
-                write(given.folds / f"without-{fold}.json", {**weights, name: fitted})
-            scorer = Scorer(fitted)
-            for example in (each for each in found if each.fold == fold):
-                for measure, value in judged(scorer, example).items():
-                    results[example.kind, measure].append(float(value))
-        figures = (f"{mean(results[column]):.3f}" if results[column] else "" for column in COLUMNS)
-        yield [f"without {without[:-1]}" if without else "all", *figures]
+def fitted(table, plans, left_out=None, without=()):
+    return {
+        name: fit(table, plan._replace(without=(*plan.without, *without)), left_out)
+        for name, plan in plans.items()
+    }
 
 
-def judged(scorer, example):
-    odds = scorer.log_odds(scorer.inputs(dict(zip(example.names, example.signals.T, strict=True))))
+def figures(found, each_fold):
+    results, scorers = defaultdict(list), [[*map(Scorer, each.values())] for each in each_fold]
+    for example in found:
+        for measure, value in judged(scorers[example.fold], example).items():
+            results[example.kind, measure].append(float(value))
+    return [f"{mean(results[column]):.3f}" if results[column] else "" for column in COLUMNS]
+
+
+def judged(of_turns_and_notes, example):
+    signals = dict(zip(example.names, example.signals.T, strict=True))
+    odds = np.where(
+        signals["form.turn"], *(each.log_odds(each.inputs(signals)) for each in of_turns_and_notes)
+    )
     if not example.covers.shape[1]:
         return {"quiet": odds.max() < 0}
     order = np.argsort(-odds)
@@ -114,9 +115,12 @@ def judged(scorer, example):
     }
 
 
-def write(path, weights):
+def write(path, weights, model, lens):
     """A line for each signal, so that a refit reads well as a diff."""
     path.write_text(json.dumps(msgspec.to_builtins(weights)).replace(', "', ',\n"') + "\n")
+    for shipped in SHIPPED.parent.glob(lens_file(SHIPPED, "*").name):
+        path.with_name(path.stem + shipped.name.removeprefix(SHIPPED.stem)).write_bytes(shipped.read_bytes())
+    np.save(lens_file(path, model), lens.table.astype(np.float16))
 
 
 if __name__ == "__main__":

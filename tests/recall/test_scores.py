@@ -2,6 +2,9 @@
 
 import pytest
 
+from memctl.recall.calibration import DEFAULT_MODEL
+from memctl.recall.lens import lens_file
+from memctl.recall.scorer import SHIPPED
 from tests.recall.conftest import FACTS
 
 UNRELATED = [
@@ -85,3 +88,13 @@ def test_unusable_weights_are_named(memctl, tmp_path, content):
         (tmp_path / "mine.json").write_text(content)
     memctl.run("config", "set", "recall.weights", tmp_path / "mine.json")
     assert "mine.json" in memctl.fails(5, "recall", "editor")
+
+
+def test_weights_work_without_a_lens_and_a_damaged_one_is_named(memctl, tmp_path):
+    memctl.load(FACTS.values())
+    mine = tmp_path / "mine.json"
+    mine.write_bytes(SHIPPED.read_bytes())
+    memctl.run("config", "set", "recall.weights", mine)
+    assert memctl.recalled("what editor do I use")[0] == FACTS["editor"]
+    lens_file(mine, DEFAULT_MODEL).write_text("no array")
+    assert lens_file(mine, DEFAULT_MODEL).name in memctl.fails(5, "recall", "editor")
