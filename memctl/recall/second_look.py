@@ -6,26 +6,31 @@ the leaders. The weights are from a linear fit to what it chose among 100,000 se
 
 import numpy as np
 
+from memctl.model.traits import FIRST_PERSON
 from memctl.recall.layout import Layout, Places, Signs, Values
 from memctl.recall.packing import Vectors
-from memctl.recall.query import Meaning
+from memctl.recall.query import Query
 
-_CROWD, _QUESTION_WORD, _EVERY_WORD, _FIRST_PASS = 0.5, 0.17, 0.15, 0.4
+_FOCUS, _QUESTION_WORD, _CROWD = -0.5, 0.07, -1.05
+_FIRST_PASS, _TURN, _FIRST_PERSON = 0.4, 0.09, 0.055
 _SIGNS_OF_BYTE = 2 * np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0).astype(np.float32) - 1
 
 
 def second_look(
-    layout: Layout, meaning: Meaning, signs: Signs, rough: Vectors, pool: Places, leaders: Places
+    layout: Layout, query: Query, signs: Signs, rough: Vectors, pool: Places, leaders: Places
 ) -> Vectors:
     """`rough` is the first pass's score for every place. Only the pool's entries of the result count."""
+    meaning = query.meaning
+    assert meaning
     width = len(meaning.vector)
     led = np.unpackbits(_parts(layout, signs, leaders)[1], axis=1, count=width)
     crowd = (2 * led.sum(axis=0, dtype=np.float32) - len(led)) / (max(len(led), 1) * width**0.5)
     wanted = (
         meaning.sought
-        - _CROWD * crowd
+        + meaning.vector
+        + _FOCUS * meaning.focus
         + _QUESTION_WORD * meaning.question_word
-        + _EVERY_WORD * meaning.words.mean(axis=0)
+        + _CROWD * crowd
     )
     owners, packed = _parts(layout, signs, pool)
     # A memory with no signs at hand counts as unrelated in meaning.
@@ -33,6 +38,9 @@ def second_look(
     alike[owners] = -np.inf
     np.maximum.at(alike, owners, _dot_with_signs(packed, wanted / width**0.5))
     guess: Vectors = alike + _FIRST_PASS * rough
+    guess[: layout.turns] += _TURN
+    if FIRST_PERSON.search(query.text):
+        guess[pool] += _FIRST_PERSON * (layout.traits_at(pool)["first_person"] > 0)
     return guess
 
 

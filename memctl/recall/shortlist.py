@@ -54,7 +54,7 @@ def shortlist(layout: Layout, query: Query, signs: Signs | None, size: int, link
     places = np.union1d(best, _best(layout, scores, linked, size // 4))
     if query.meaning and signs and layout.size > _SECOND_LOOK_FROM:
         pool = np.setdiff1d(_best(layout, scores, found_at_all, _POOL), places, assume_unique=True)
-        closer = second_look(layout, query.meaning, signs, scores, pool, leaders)
+        closer = second_look(layout, query, signs, scores, pool, leaders)
         places = np.union1d(places, _best(layout, closer, pool, _TIMES_AS_MANY * size))
     traits = layout.traits_at(places)
     places = places[np.lexsort((traits["day"], traits["turn"], traits["thread"], traits["text_key"]))]
