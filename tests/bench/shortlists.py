@@ -27,7 +27,11 @@ def losses(store, kinds, folder):
     access = store._access
     with access.reading() as tx:
         searcher = Searcher(
-            access, tx, views_to_read(access, tx, None), RecallOptions(k=10), embedder_for(access)
+            access,
+            tx,
+            views_to_read(access, tx, None),
+            RecallOptions(k=10, min_score=0),
+            embedder_for(access),
         )
         every = [each for asked in kinds.values() for each in asked]
         found = {each.query: _hits(searcher, each.query) for each in every}
