@@ -48,6 +48,7 @@ def main():
     )
     parser.add_argument("--folds", type=Path, help="A folder for weights fitted without each conversation.")
     parser.add_argument("--ablate", action="store_true", help="Also fit without each group of signals.")
+    parser.add_argument("--seeds", type=int, default=GENERAL.seeds, help="How many fits are averaged.")
     parser.add_argument("--keep", type=Path, help="Build the store here, and use it again.")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -58,6 +59,7 @@ def main():
         tabled(words),
         {f"words {model}" if given.model else "words": GENERAL, f"notes {model}": NOTES},
     )
+    plans = {name: plan._replace(seeds=given.seeds) for name, plan in plans.items()}
     weights = msgspec.json.decode(SHIPPED.read_bytes(), type=dict[str, Weights])
     weights |= {name: fit(tabled(each), Plan(steps=800, seeds=1)) for name, each in found.items()}
     if given.write:
