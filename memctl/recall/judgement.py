@@ -1,5 +1,6 @@
 """Choosing the scorer that suits what is known of each memory, and applying it."""
 
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -11,11 +12,13 @@ from memctl.recall.embedder import Embedder
 from memctl.recall.evidence import Evidence
 from memctl.recall.layout import Values
 from memctl.recall.scorer import Scorer
-from memctl.recall.signals import Signals
+from memctl.recall.signals import LARGEST_FITTED, Signals
 
 _SPARE_FINALISTS = 15
 # In log-odds, for a query whose words neither the model nor any memory knows.
 _GIBBERISH = 1.0
+# The best chance likeness keeps rising with the number of memories, past the sizes that were fitted.
+_CHANCE = 0.6
 # With no model to judge by, a memory that holds this much of a query is shown.
 _LITERAL_WITHOUT_MODEL = 0.25
 
@@ -50,6 +53,8 @@ class Judgement:
             and mode == "hybrid"
         ):
             self.log_odds -= _GIBBERISH
+        if mode == "hybrid":
+            self.log_odds -= _CHANCE * math.log(max(evidence.layout.size / LARGEST_FITTED, 1))
         self.literal = (
             evidence.coverage > np.where(trust < 1, _LITERAL_WITHOUT_MODEL, 0.999)
         ) | evidence.short.linked

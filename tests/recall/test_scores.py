@@ -98,3 +98,10 @@ def test_weights_work_without_a_lens_and_a_damaged_one_is_named(memctl, tmp_path
     assert memctl.recalled("what editor do I use")[0] == FACTS["editor"]
     lens_file(mine, DEFAULT_MODEL).write_text("no array")
     assert lens_file(mine, DEFAULT_MODEL).name in memctl.fails(5, "recall", "editor")
+
+
+def test_a_view_larger_than_any_fitted_lowers_scores_and_keeps_their_order(filled, monkeypatch):
+    before = scores(filled, "who is on call?", "--min-score", 0)
+    monkeypatch.setattr("memctl.recall.judgement.LARGEST_FITTED", 1)
+    after = scores(filled, "who is on call?", "--min-score", 0)
+    assert list(after)[:2] == list(before)[:2] and sum(after.values()) < sum(before.values())
