@@ -21,7 +21,7 @@ from memctl.settings.sleep import SleepSettings
 from memctl.sleep import applying, dropping
 from memctl.sleep.budget import over_budget
 from memctl.sleep.clock import Clock, OutOfTime
-from memctl.sleep.contradict import contradictions
+from memctl.sleep.contradict import Contradictions
 from memctl.sleep.findings import findings_of
 from memctl.sleep.index import Index, index_of
 from memctl.sleep.merge import merges
@@ -102,13 +102,14 @@ class Run:
             clock.check()
             index = index_of(access, held, clock)
         with access.reading() as tx:
+            contradictions = Contradictions(index)
             for view in views:
-                self._look_at(Night(tx, view, self._settings, self._now, clock), index)
+                self._look_at(Night(tx, view, self._settings, self._now, clock), index, contradictions)
             with clock.stage("budget"):
                 self._budget = over_budget(access, tx, self._settings)
                 clock.check()
 
-    def _look_at(self, night: Night, index: Index) -> None:
+    def _look_at(self, night: Night, index: Index, contradictions: Contradictions) -> None:
         clock, head = self._clock, night.view.head.n
         found = self._found[head] = []
         with clock.stage("score"):
@@ -123,7 +124,7 @@ class Run:
                 night.leaving.update(merge.revisions[1:])
         with clock.stage("contradict"):
             clock.check()
-            for contradiction in contradictions(night, index):
+            for contradiction in contradictions.of(night):
                 found.append(contradiction)
         self._examined[head] = night.current - night.leaving
         self._fresh |= self._examined[head] - wordings.examined(night.tx, head)

@@ -4,7 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from memctl.sleep import contradict
 from memctl.sleep.run import Run
+from memctl.sleep.wording.opposition import opposition
 
 OLD = "2020-01-01T00:00:00+00:00"
 FREEZE, FREEZE_AGAIN = "Deploys freeze on Fridays", "deploys  freeze on fridays."
@@ -278,11 +280,11 @@ def test_the_deadline_keeps_partial_findings_and_applies_nothing(cluttered, monk
     at_once = sleep(cluttered, "--apply", "--deadline", 0)
     assert (at_once["aborted"], at_once["applied"], at_once["findings"]) == (True, False, [])
 
-    def slow(night, index):
+    def slow(_, night):
         night.clock._deadline = 0
         night.clock.check()
 
-    monkeypatch.setattr("memctl.sleep.run.contradictions", slow)
+    monkeypatch.setattr("memctl.sleep.run.Contradictions.of", slow)
     partial = sleep(cluttered, "--apply", "--deadline", 600)
     assert [each[0] for each in found(partial)] == ["expired", "merge", "stale"]
     assert "contradict" in partial["abort_reason"] and partial["version"] == "main@v1"
@@ -349,3 +351,16 @@ def test_jobs_for_systemd_and_launchd(offline):
     assert job["StartCalendarInterval"] == {"Hour": 4, "Minute": 5}
     units = offline.run(*flags, "systemd").out
     assert "OnCalendar=*-*-* 04:05:00" in units and f'Environment="MEMCTL_HOME={offline.home}"' in units
+
+
+def test_forks_share_the_work_and_each_gets_its_own_contradictions(offline, monkeypatch):
+    offline.load(["Retry the upload 3 times", "Retry the upload 8 times", "The cache holds 5 entries"])
+    for name in ("same", "more", "less"):
+        offline.run("fork", name)
+    offline.remember("The cache holds 9 entries", "--head", "more")
+    offline.run("forget", offline.json("list", "--grep", "8 times")["memories"][0]["id"], "--head", "less")
+    judged = []
+    monkeypatch.setattr(contradict, "opposition", lambda *pair: judged.append(pair) or opposition(*pair))
+    found = offline.json("cognitive-sleep")["findings"]
+    assert sorted(each["head"] for each in found) == ["main", "more", "more", "same"]
+    assert len(judged) == 2
