@@ -34,9 +34,13 @@ class Lens:
 
     def memories(self, vectors: Vectors) -> Vectors:
         count, width = vectors.shape
-        rows = np.pad(vectors - self.table[1, 0], ((0, -count % _ROWS), (0, 0)))
-        blocks = rows.reshape(1, -1, _ROWS, width) @ self._blocks[:, None]
-        return unit(blocks.transpose(1, 2, 0, 3).reshape(-1, width)[:count])
+        rows = np.zeros((count + -count % _ROWS, width), np.float32)
+        np.subtract(vectors, self.table[1, 0], out=rows[:count])
+        seen = np.empty_like(rows)
+        blocks = seen.reshape(-1, _ROWS, len(self._blocks), self._blocks.shape[2]).transpose(2, 0, 1, 3)
+        np.matmul(rows.reshape(1, -1, _ROWS, width), self._blocks[:, None], out=blocks)
+        seen /= np.sqrt(np.einsum("ij,ij->i", seen, seen))[:, None] + 1e-9
+        return seen[:count]
 
     def sought(self, vector: Vectors) -> Vectors:
         """What a question looks for among memories that have not been through the lens."""
@@ -58,11 +62,21 @@ def focused(lens: Lens, wanted: Vectors, parts: Vectors, leaders: Values) -> Foc
     asked, seen = np.stack([*map(lens.question, wanted)]), lens.memories(parts)
     alike, leading = product(seen, asked), seen[leaders]
     # Ridge regression of the query on the leaders, with a constant; each leader is judged as if left out.
-    inverse = np.linalg.inv(product(leading, leading) + 1 + np.eye(len(leading), dtype=np.float32))
+    inverse = _inverse(product(leading, leading) + 1 + np.eye(len(leading), dtype=np.float32))
     weights = inverse @ (alike[leaders] + 1)
     distinct = alike + 1 - weights.sum(axis=0) - product(seen, weights.T @ leading)
     distinct[leaders] = weights / inverse.diagonal()[:, None]
     return Focused(*alike.T, *distinct.T)
+
+
+def _inverse(matrix: Vectors) -> Vectors:
+    """Of a symmetric, positive definite matrix. By halves, since from 100 rows LAPACK wakes its threads."""
+    half = len(matrix) // 2
+    first = np.linalg.inv(matrix[:half, :half])
+    across = first @ matrix[:half, half:]
+    second = np.linalg.inv(matrix[half:, half:] - matrix[half:, :half] @ across)
+    corner = -across @ second
+    return np.block([[first - corner @ across.T, corner], [corner.T, second]])
 
 
 def lens_file(weights: Path, model: str) -> Path:
