@@ -16,8 +16,9 @@ _KEYWORDS, _SPEAKER, _DATE = 0.35, 0.12, 0.25
 # A turn is drawn in by a match this many steps from it, less this much.
 _FROM_NEIGHBOUR = {-1: 0.04, 1: 0.07, -2: 0.07, 2: 0.1}
 _NOTHING = -1.0
-# In a view larger than this, a second look at the pool adds some times as many to the shortlist.
-_SECOND_LOOK_FROM, _POOL, _TIMES_AS_MANY = 10_000, 10_000, 4
+_SECOND_LOOK_FROM, _POOL = 10_000, 20_000
+# By the size of the view, how many times as many the second look adds to the shortlist.
+_TIMES_AS_MANY = (10_000, 100_000), (3, 8)
 
 
 class Shortlist(NamedTuple):
@@ -55,7 +56,8 @@ def shortlist(layout: Layout, query: Query, signs: Signs | None, size: int, link
     if query.meaning and signs and layout.size > _SECOND_LOOK_FROM:
         pool = np.setdiff1d(_best(layout, scores, found_at_all, _POOL), places, assume_unique=True)
         closer = second_look(layout, query, signs, scores, pool, leaders)
-        places = np.union1d(places, _best(layout, closer, pool, _TIMES_AS_MANY * size))
+        more = int(size * np.interp(layout.size, *_TIMES_AS_MANY))
+        places = np.union1d(places, _best(layout, closer, pool, more))
     traits = layout.traits_at(places)
     places = places[np.lexsort((traits["day"], traits["turn"], traits["thread"], traits["text_key"]))]
     return Shortlist(places, np.isin(places, leaders), held, speaks[places], np.isin(places, linked))
