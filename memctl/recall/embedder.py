@@ -14,7 +14,7 @@ from memctl.recall.model_files import ModelFiles, files_of_folder
 from memctl.recall.packing import Part, Vectors
 from memctl.settings.model import ModelSettings
 from memctl.storage import vector_model
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 FOREIGN_WORD = "谢谢"
 _KEPT_LOADED = 2

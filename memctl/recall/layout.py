@@ -10,7 +10,7 @@ from pyroaring import AbstractBitMap, FrozenBitMap
 
 from memctl.model.traits import FIELDS
 from memctl.storage import traits, vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 Places = NDArray[np.intp]
 Values = NDArray[Any]

@@ -15,7 +15,7 @@ from memctl.recall.layout import Layout, Values
 from memctl.recall.lens import Lens
 from memctl.recall.packing import Part, Vectors, content_words, spelled_words, unit
 from memctl.storage import keywords
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 MOST_TERMS = 32
 _TERMS_LOOKED_UP = 512

@@ -30,7 +30,7 @@ from memctl.recall.shortlist import SIZE, shortlist
 from memctl.recall.similarity import compare
 from memctl.settings.recall import RecallSettings
 from memctl.storage import revisions, usage, vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 # In log-odds. Too few fitted questions turn on a date in a memory's text for the scorer to learn this.
 _SPEAKS_OF_DATE = 1.0

@@ -9,7 +9,7 @@ from memctl.recall.layout import Values
 from memctl.recall.packing import Vectors, product, unit
 from memctl.recall.query import Meaning
 from memctl.storage import vectors
-from memctl.storage.sqlite import Transaction
+from memctl.storage.transaction import Transaction
 
 # A vector's cosine with its own signs is about this.
 _KEPT_BY_SIGNS = 0.8

@@ -13,8 +13,7 @@ import apsw
 from pyroaring import AbstractBitMap, BitMap
 
 from memctl.model.errors import MemctlError, StoreBusy, StoreUnavailable
-from memctl.storage.transaction import WAIT_SECONDS, Row
-from memctl.storage.transaction import Transaction as Transaction
+from memctl.storage.transaction import WAIT_SECONDS, Row, Transaction
 
 IN_MEMORY = ":memory:"
 
