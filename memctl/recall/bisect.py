@@ -30,8 +30,12 @@ def first_change(
     def report(index: int) -> Report:
         return run_tests(access, tx, [view_of(tx, bad.head, span[index])], tests)
 
+    # A weak hit comes and goes with unrelated writes, so it counts only if neither end has a far better one.
+    ends = (report(0), report(len(span) - 1))
+    least = max((hit.score for end in ends for each in end.tests for hit in each.hits), default=0) / 2
+
     def differs(index: int) -> bool:
-        return _answer(tests, report(index)) != _answer(tests, report(0))
+        return _answer(tests, report(index), least) != _answer(tests, report(0), least)
 
     def boundary(differing: int) -> int:
         return bisect_left(range(differing), True, lo=1, key=differs)
@@ -69,9 +73,11 @@ def _span(tx: Transaction, good: View, bad: View) -> list[Version]:
     return span[::-1]
 
 
-def _answer(tests: Sequence[MemoryTest], report: Report) -> list[object]:
+def _answer(tests: Sequence[MemoryTest], report: Report, least: float) -> list[object]:
     return [
-        verdict.passed if test.finds or test.avoids else [hit.text for hit in verdict.hits[:1]]
+        verdict.passed
+        if test.finds or test.avoids
+        else [hit.text for hit in verdict.hits[:1] if hit.score >= least]
         for test, verdict in zip(tests, report.tests, strict=True)
     ]
 

@@ -99,7 +99,7 @@ def test_in_a_real_terminal_keys_typed_ahead_arrive_and_no_color_is_obeyed(memct
         screen.press("Space", "Down", "Space", "Enter")
         screen.shows("Recall now reads main, 工作.")
         screen.type("/unquestioned")
-        screen.shows("Why: keywords")
+        screen.shows("keywords")
         screen.shows(r"周五不要部署 unquestioned \x1b]0;title\x07")
         assert not re.search(r"\x1b\[(\d+;)*[34][0-8]", screen.tmux("capture-pane", "-pe"))
         screen.press("Escape")

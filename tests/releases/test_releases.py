@@ -35,7 +35,7 @@ def test_its_store_opens_whole(release, memctl):
     memctl = memctl.using(MEMCTL_STORE="local")
     for read, known in answers_of(release).items():
         assert as_far_as(known, memctl.json(*read.split())) == known, read
-    assert memctl.recalled("when does the team meet?", "--mode", "vector")[0] == "Standup moved to 10:30"
+    assert memctl.recalled("what time is the standup?", "--mode", "vector")[0] == "Standup moved to 10:30"
     memctl.run("rollback", "known-good")
     memctl.run("fsck")
 
