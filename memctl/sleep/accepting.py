@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec.structs import replace
+from pyroaring import BitMap
 
 from memctl.history.views import view_of
 from memctl.history.write import OpenOperation
@@ -37,7 +38,9 @@ def accept(
     for head in sorted({each.head for each in picked}):
         draft = opened.draft(heads.get(tx, head), write.expect)
         own = [each for each in picked if (each.head, each.action) == (head, "suggested")]
-        if held := applying.carry_out(draft, Night(tx, draft.base, settings, draft.now, Clock(None)), own):
+        if held := applying.carry_out(
+            draft, Night(tx, draft.base, settings, draft.now, Clock(None)), own, BitMap()
+        ):
             refresh_pages(draft)
             draft.summary = applying.summary(held)
             version = draft.commit(write.message).version.n

@@ -11,13 +11,16 @@ from memctl.model.sleep import DROPS
 from memctl.sleep.dropping import drops, evidence_among
 from memctl.sleep.night import Night
 from memctl.sleep.score import scored
-from memctl.storage import decisions, revisions, vector_model
+from memctl.storage import decisions, revisions, vector_model, wordings
 from memctl.storage.decisions import Decision
 from memctl.storage.transaction import Transaction
 
 
-def carry_out(draft: Draft, night: Night, found: Sequence[Decision]) -> list[Decision]:
-    """`night` looks at the head as it is now. Returns what was done."""
+def carry_out(draft: Draft, night: Night, found: Sequence[Decision], examined: BitMap) -> list[Decision]:
+    """`night` looks at the head as it is now. Returns what was done.
+
+    A merged memory keeps its text, so its new revision joins the `examined`, and the next night skips it.
+    """
     tx = draft.tx
     going = BitMap(each.revisions[0] for each in found if each.kind in DROPS) & night.held
     done = drops(night, scored(tx, going, night.settings, night.now))
@@ -30,10 +33,12 @@ def carry_out(draft: Draft, night: Night, found: Sequence[Decision]) -> list[Dec
         untouched = all(n in night.current for n in merge.revisions) and evidence.isdisjoint(merge.ids[1:])
         if untouched and not night.refusals.part("merge", merge.ids[0], merge.ids[1:]):
             kept, *repeats = (memories[n] for n in merge.revisions)
-            new = revisions.put(tx, merged(kept, repeats))
+            new = revisions.put(tx, kept := merged(kept, repeats))
             draft.live.remove(merge.revisions[0])
             draft.live.add(new)
             vector_model.share(tx, merge.revisions[0], new)
+            wordings.share(tx, merge.revisions[0], new, kept.importance)
+            examined.add(new)
             done.append(merge)
     return done
 

@@ -154,7 +154,8 @@ class Run:
     def _change(self, draft: Draft) -> list[Decision]:
         with self._clock.stage("apply"):
             night = Night(draft.tx, draft.base, self._settings, self._now, Clock(None))
-            done = applying.carry_out(draft, night, self._found[draft.base.head.n])
+            head = draft.base.head.n
+            done = applying.carry_out(draft, night, self._found[head], self._examined[head])
         with self._clock.stage("pages"):
             refresh_pages(draft)
         return done

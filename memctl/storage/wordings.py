@@ -35,6 +35,12 @@ def add(tx: Transaction, reader: str, made: Sequence[Wording]) -> None:
     )
 
 
+def share(tx: Transaction, revision: int, twin: int, importance: float) -> None:
+    """`twin` has the same text and owner."""
+    if row := tx.row("SELECT wording, terms FROM wordings WHERE revision = ?", revision):
+        tx.run("INSERT INTO wordings VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", twin, importance, *row)
+
+
 def least_important(tx: Transaction) -> Iterator[int]:
     return (n for (n,) in tx.rows("SELECT revision FROM wordings ORDER BY importance, revision LIMIT 2000"))
 
