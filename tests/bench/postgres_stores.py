@@ -12,7 +12,7 @@ _BODY = f"convert_to(replace(convert_from(body, 'UTF8'), item, {_NEW_ID}), 'UTF8
 _NUMBER = "revision + k * {base}"
 _LITTLE_ENDIAN = " || ".join(f"substr(int4send(({_NUMBER})::int), {at}, 1)" for at in (4, 3, 2, 1))
 _COPIES = {
-    "revisions": f"n + k * {{base}}, sha256({_BODY}), type, {_NEW_ID}, created_at, expires_at, {_BODY}",
+    "revisions": f"n + k * {{base}}, sha256({_BODY}), type, {_NEW_ID}, created_at, turn, expires_at, {_BODY}",
     "facets": f"name, value, {_NUMBER}",
     "keywords": f"term, {_NUMBER}",
     "traits": f"{_NUMBER}, {_LITTLE_ENDIAN} || substr(packed, 5)",
