@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -93,9 +94,9 @@ class Sleep(Group):
             raise WrongUsage(f"the limit is {limit}", hint="Give 1 or more.")
         with self._access.reading() as tx:
             chosen = [head.n for head in heads_in_question(self._access, tx)]
-            every = audit.as_they_stand(tx, decisions.with_action(tx, get_args(Action), chosen)[::-1])
-            wanted = [each for each in every if kind in (None, each.kind) and action in (None, each.action)]
-            return findings_of(tx, wanted[:limit])
+            every = decisions.newest_first(tx, chosen, [kind] if kind else get_args(Kind))
+            wanted = (each for each in audit.as_they_stand(tx, every) if action in (None, each.action))
+            return findings_of(tx, list(islice(wanted, limit)))
 
     def suggestions(self) -> list[Finding]:
         """The drops and merges that runs have found and nobody has decided on, newest first."""

@@ -8,6 +8,7 @@ from pyroaring import BitMap
 from memctl.history.views import view_of
 from memctl.history.write import OpenOperation
 from memctl.model.errors import Conflict
+from memctl.model.sleep import DROPS
 from memctl.model.versions import Head, Write
 from memctl.settings.sleep import SleepSettings
 from memctl.sleep import applying
@@ -25,8 +26,8 @@ def undecided(tx: Transaction, among: Sequence[Head]) -> list[Decision]:
     live = {head.n: view_of(tx, head).live for head in among}
     return [
         each
-        for each in reversed(decisions.with_action(tx, ["suggested"], list(live)))
-        if each.kind != "contradict" and all(n in live[each.head] for n in each.revisions)
+        for each in decisions.newest_first(tx, list(live), [*DROPS, "merge"])
+        if each.action == "suggested" and all(n in live[each.head] for n in each.revisions)
     ]
 
 

@@ -1,6 +1,6 @@
 """Reading decisions, taking them back, and settling contradictions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from msgspec.structs import replace
@@ -32,7 +32,7 @@ def numbered(tx: Transaction, n: int) -> Decision:
     return decision
 
 
-def as_they_stand(tx: Transaction, decided: Sequence[Decision]) -> Iterator[Decision]:
+def as_they_stand(tx: Transaction, decided: Iterable[Decision]) -> Iterator[Decision]:
     """What `rollback`, `revert` or `undo` has taken back counts as reverted too."""
     live = cache(lambda head: view_of(tx, heads.get(tx, head)).live)
     for each in decided:

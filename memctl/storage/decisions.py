@@ -1,7 +1,7 @@
 """The audit of cognitive-sleep."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from memctl.model.sleep import Action, Kind
 from memctl.storage.care import Care
 from memctl.storage.transaction import Transaction
 
+_PAGE = 200
 _IDS, _NUMBERS = Decoder(tuple[str, ...]), Decoder(tuple[int, ...])
 
 
@@ -56,12 +57,20 @@ def with_action(
     return _select(tx, "action IN (?*) AND head IN (?*)", actions, heads)
 
 
+def newest_first(tx: Transaction, heads: Sequence[int], kinds: Sequence[Kind]) -> Iterator[Decision]:
+    """Read a page at a time, for callers that want only the first few."""
+    condition, before = "n < ? AND head IN (?*) AND kind IN (?*)", 2**62
+    while page := _select(tx, condition, before, heads, kinds, order=f"n DESC LIMIT {_PAGE}"):
+        yield from page
+        before = page[-1].n or 0
+
+
 def suggested_about(tx: Transaction, head: int, ids: Iterable[tuple[str, ...]]) -> list[Decision]:
     wanted = [json.dumps(each) for each in ids]
     return _select(tx, "action = 'suggested' AND head = ? AND ids IN (?*)", head, wanted)
 
 
-def _select(tx: Transaction, condition: str, *parameters: object) -> list[Decision]:
+def _select(tx: Transaction, condition: str, *parameters: object, order: str = "n") -> list[Decision]:
     return [
         Decision(
             n=n,
@@ -75,7 +84,7 @@ def _select(tx: Transaction, condition: str, *parameters: object) -> list[Decisi
             version=version,
         )
         for n, head, kind, ids, numbers, reason, action, time, version in tx.rows(
-            f"SELECT * FROM decisions WHERE {condition} ORDER BY n", *parameters
+            f"SELECT * FROM decisions WHERE {condition} ORDER BY {order}", *parameters
         )
     ]
 
