@@ -10,7 +10,7 @@ from memctl.model.memory_tests import Report
 
 Kind = Literal["expired", "stale", "low_value", "merge", "contradict", "budget"]
 Action = Literal["suggested", "applied", "reverted"]
-DROPS = ("expired", "stale", "low_value")
+DROPS: tuple[Kind, ...] = ("expired", "stale", "low_value")
 
 
 class Finding(Struct, frozen=True, kw_only=True):
