@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import threading
 import time
 from collections.abc import Callable
 from fnmatch import fnmatch
@@ -81,7 +82,10 @@ def fetch(access: Access, name: str) -> ModelFiles:
 def set_up_client() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import constants
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
+    # Its own lock is shared between processes, and Python warns of one that a quick exit leaves behind.
+    tqdm.set_lock(threading.RLock())
     # People behind a slow mirror set these to decades, which overflows the wait for a connection.
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_SECONDS)
     constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
@@ -150,7 +154,7 @@ def _intact(path: Path, size: int | None = None) -> bool:
 
 def _reporting_to(advance: Callable[[int], None]) -> Any:
     """The hub's client reports progress only to a tqdm class."""
-    from tqdm import tqdm  # type: ignore[import-untyped]
+    from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:

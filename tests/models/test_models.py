@@ -124,3 +124,9 @@ def test_a_hub_that_never_answers_holds_up_one_write_briefly(memctl, tmp_path, m
         assert "cannot be reached" in cut_off.run("remember", INVOICES).err
         assert "not on this machine" in cut_off.run("remember", "Lunch is at noon").err
     assert cut_off.recalled("invoices", "--mode", "keyword") == [INVOICES]
+
+
+def test_the_very_first_command_prints_no_warning(with_hub):
+    result = with_hub.process("remember", INVOICES)
+    assert (result.code, len(result.err.splitlines())) == (0, 1), result.err
+    assert by_meaning(with_hub) == [INVOICES]
