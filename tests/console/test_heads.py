@@ -167,6 +167,7 @@ async def test_a_long_list_scrolls_to_the_head_that_was_named(memctl):
         assert person.line("[ ] home").startswith("▌")
 
 
+@pytest.mark.sqlite_only
 @driven
 async def test_every_screen_opens_on_no_store_and_creates_none(other):
     async with at_console(other) as person:

@@ -43,6 +43,7 @@ async def test_markup_and_control_characters_are_shown_as_text_on_every_screen(m
         assert SHOWN in person.line("│")
 
 
+@pytest.mark.sqlite_only
 @driven
 async def test_in_chinese_columns_line_up_and_the_apis_sentences_are_translated(memctl):
     memctl.remember("Prefers metric units")
