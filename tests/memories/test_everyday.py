@@ -64,6 +64,7 @@ def test_filters_that_are_not_text_are_refused(notes):
         notes.fails(5, "recall", "tea", flag, "\udcff")
 
 
+@pytest.mark.sqlite_only
 def test_reading_creates_no_store(memctl):
     assert ids(memctl) == ids(memctl, "--forgotten") == []
     for command in (["show"], ["forget"], ["blame"], ["pin"]):

@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import mcp
+import pytest
 
 from memctl.agents.mcp_results import TEXT_BYTES
 from memctl.places import Places
@@ -87,6 +88,7 @@ def test_a_real_client_drives_every_tool(memctl):
     assert not (tools["remember"].read_only_hint or tools["remember"].destructive_hint)
 
 
+@pytest.mark.sqlite_only
 def test_stdout_is_only_json_rpc_in_any_code_page_and_other_writers_get_in(memctl, tmp_path):
     noise = (
         "import sys\nsys.addaudithook(lambda e, a: e == 'import' and a[0] in ('mcp', 'numpy') and print('x'))"

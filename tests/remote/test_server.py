@@ -114,6 +114,7 @@ def test_a_server_that_is_down_is_named():
 
 
 def test_restoring_a_snapshot_does_not_bring_back_a_revoked_token(offline):
+    offline = offline.using(MEMCTL_PASSPHRASE="for the snapshot")
     for name in ("kept", "leaked"):
         offline.run("token", "create", name)
     offline.run("snapshot", "before")
