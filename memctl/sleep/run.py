@@ -70,10 +70,12 @@ class Run:
         except OutOfTime as stop:
             self._abort_reason, apply = str(stop), False
         if apply:
+            examined = {head: each.copy() for head, each in self._examined.items()}
             try:
                 self._apply(require, write)
             except _TestsFailed:
-                apply = False
+                # The merged revisions are rolled back, and later memories will get their numbers.
+                apply, self._examined = False, examined
         if not apply and not self._access.caller.read_only and (self._examined or any(self._found.values())):
             with self._access.writing(durable=False) as tx:
                 self._record(tx)

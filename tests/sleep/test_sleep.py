@@ -364,3 +364,11 @@ def test_forks_share_the_work_and_each_gets_its_own_contradictions(offline, monk
     found = offline.json("cognitive-sleep")["findings"]
     assert sorted(each["head"] for each in found) == ["main", "more", "more", "same"]
     assert len(judged) == 2
+
+
+def test_merges_that_failed_the_tests_hide_no_later_contradiction(memctl):
+    memctl.load(["Retry the upload 3 times", "Lunch is at noon", "lunch is at noon."])
+    (memctl.cwd / "tests.yaml").write_text("- {query: lunch, finds: dinner}", encoding="utf-8")
+    assert memctl.attempt("cognitive-sleep", "--apply", "--require", "tests.yaml").code == 1
+    memctl.remember("Retry the upload 8 times")
+    assert "contradict" in [each["kind"] for each in memctl.json("cognitive-sleep")["findings"]]
